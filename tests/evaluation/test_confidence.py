@@ -46,6 +46,20 @@ def test_no_more_edges_are_promised_than_the_folds_leave_room_for():
     assert curve(scores).max() < 0.99
 
 
+def test_a_few_edges_above_all_unknown_pairs_do_not_lower_the_number_missing():
+    scores, fold = simulated(20_000)
+    truly = expit(scores).sum()
+    crowded = Rehearsal(np.r_[fold.hidden, np.full(150, 99.0)], Spread.of([np.tile(scores, 20)]))
+    assert fit_curve(places([crowded]), crowded.others, 20 * truly).real == pytest.approx(20 * truly, rel=0.1)
+
+
+def test_a_wide_band_of_real_edges_is_not_lowered_to_soften_the_cliff_below_it():
+    spread, random = Spread.of([-np.arange(1e6)]), np.random.default_rng(0)
+    hidden = -np.r_[random.uniform(0, 10_000, 12_000), np.geomspace(1e4, 1e6, 4000)]
+    curve = fit_curve(places([Rehearsal(hidden, spread)]), spread, 60_000)
+    assert curve(np.array([-3000.0]))[0] > 0.8
+
+
 def test_a_few_lucky_edges_give_no_certainty():
     spread = Spread.of([np.arange(1000.0)])
     few, many = (

@@ -10,9 +10,11 @@ from netinfer.compute.linalg import ridge_inverse
 from netinfer.data import Inputs, Kind, Novelty, Table, align
 from netinfer.kernels import data_kernels, mixing
 from netinfer.kernels.sources import similarities
+from netinfer.kernels.weights import uniform_weights
 from netinfer.methods import create
-from netinfer.methods.auto import sides, training
+from netinfer.methods.auto import sampling, sides, training
 from netinfer.methods.auto.logistic import fit_logistic
+from netinfer.methods.auto.members import Members
 from netinfer.progress import Monitor
 from netinfer.scoring.metrics import average_precision
 from netinfer.scoring.splits import HoldOut, split
@@ -88,8 +90,23 @@ def test_large_problems_take_the_sparse_route_and_still_learn(monkeypatch):
     problem = planted("undirected", size=120, modules=8)
     dense = precision("auto", problem, HoldOut.EDGES)
     monkeypatch.setattr(sides, "MOST_FOR_RIDGE", 10)
-    monkeypatch.setattr(training, "_MOST_CELLS", (4000, 4000))
+    monkeypatch.setattr(sampling, "_MOST_CELLS", (4000, 4000))
     assert precision("auto", problem, HoldOut.EDGES) > dense - 0.1
+
+
+def test_a_large_folds_sample_has_the_best_pairs_of_every_row_and_stands_for_all_pairs(monkeypatch):
+    monkeypatch.setattr(sampling, "_MOST_CELLS", (0, 0))
+    monkeypatch.setattr(sampling, "_BLOCK_CELLS", 20_000)
+    problem = planted("undirected", size=400, modules=40)
+    trial = training.plan_trials(problem, [Novelty.NONE], 0)[0]
+    train, none = trial.fold.train, np.empty(0, np.int64)
+    members = Members(train, sides.sides_of(train, none, none, uniform_weights(train)), Novelty.NONE, {})
+    features, hidden, weights = sampling.sample_fold(trial.fold, members, 0)
+    nodes = train.known_rows
+    unknown = np.triu(problem.adjacency[nodes][:, nodes].toarray() == 0, 1)
+    assert weights[~hidden].sum() == pytest.approx(unknown.sum(), rel=0.1)
+    best = np.sort(next(members.features(nodes, nodes)).values[unknown])[-20:]
+    assert np.sort(features[0, ~hidden])[-20:] == pytest.approx(best, rel=1e-3)
 
 
 @pytest.mark.parametrize("inputs", ["network", "data", "values"])

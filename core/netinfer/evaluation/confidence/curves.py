@@ -21,6 +21,8 @@ _TOP = 2.0
 _DOUBT = 0.03
 _TAIL = 3.0
 _FAR_FEWER = 1e-4
+# A screen finds nearly all of the easiest edges, so this share may crowd the top without lowering the number missing.
+_EASIEST = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +78,11 @@ def fit_curve(hidden: Floats, spread: Spread, missing: float | None, weight: flo
     bands = 2 + int(np.log(total) / np.log(_BAND_GROWTH))
     ranks = np.geomspace(2, total + 2, bands + 1) - 2
     start, stop = hidden * total
-    found = np.diff([((rank - start) / (stop - start)).clip(0, 1).sum() for rank in ranks])
-    pairs = np.diff(ranks)
+    reached = np.array([((rank - start) / (stop - start)).clip(0, 1).sum() for rank in ranks])
+    if missing is not None:
+        densest = max(count / missing, ((reached[1:] - _EASIEST * count) / ranks[1:]).max())
+        reached = np.minimum(reached, densest * ranks)
+    found, pairs = np.diff(reached), np.diff(ranks)
 
     def cost(steps: Floats) -> tuple[float, Floats]:
         """Minus the log posterior and its gradient. ``steps`` are the top band's log-odds and each later fall."""
@@ -93,9 +98,10 @@ def fit_curve(hidden: Floats, spread: Spread, missing: float | None, weight: flo
             value += _TAIL * np.log1p(off**2 / (2 * _TAIL))
             pull = off / (1 + off**2 / (2 * _TAIL)) / _DOUBT - gradient.sum()
             gradient = (gradient + pull * pairs * chances / real) * (1 - chances)
+        # Of the log of the chance, so that a cliff is no smoother for having all chances lowered.
+        bends = np.diff(log_expit(log_odds), 2) / _BEND
+        gradient += np.diff(np.pad(bends, 2), 2) / _BEND * (1 - chances)
         gradient = np.cumsum(gradient[::-1])[::-1]
-        bends = np.diff(steps[1:]) / _BEND
-        gradient[1:] -= np.diff(bends, prepend=0, append=0) / _BEND
         # Doubt is cast only on a high chance: a low one needs no more evidence than the lack of hits.
         top = max(steps[0], 0) / _TOP
         gradient[0] += top / _TOP

@@ -74,6 +74,12 @@ class Members:
         for title, model in self._de_novo.items():
             yield Feature(title, self.rows.mixtures[self.rows.data or NETWORK], model.score(rows, columns))
 
+    def guesses(self, rows: Indices, columns: Indices) -> Iterator[Floats]:
+        """The first feature and, since in a large network that looks only at hubs, the shared partners."""
+        yield np.broadcast_to(next(self.features(rows, columns)).values, (len(rows), len(columns)))
+        if shared := self._paths.get(ResourceAllocation.title):
+            yield shared.score(rows, columns)
+
     def first_features(self) -> list[Feature]:
         """Those of a single pair, which name every member and leave each of them fitted."""
         return list(self.features(self.rows.members(self.new_rows)[:1], self.columns.members(self.new_columns)[:1]))

@@ -8,7 +8,7 @@ from scipy.sparse import diags_array
 
 from netinfer.arrays import Floats, Indices, Sparse
 from netinfer.compute.linalg import ridge_inverse
-from netinfer.compute.sparse import dense_product
+from netinfer.compute.sparse import dense_product, sparse_times
 from netinfer.compute.threads import checkpoint
 
 MOST_PREDICTORS = 3000
@@ -43,7 +43,7 @@ class PartnerRegression:
     def score(self, owners: Indices, others: Indices) -> Floats:
         predictors, weights = self._predictors[owners], self._weights
         if len(others) * (len(weights) + predictors.nnz) < predictors.nnz * weights.shape[1]:
-            return predictors @ weights.take(others, axis=1)
+            return sparse_times(predictors, weights.take(others, axis=1))
         return (predictors @ weights).take(others, axis=1)
 
 
