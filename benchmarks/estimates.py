@@ -1,7 +1,7 @@
 """Estimated against measured time and memory, the steadiness of progress, and the time of later questions.
 
 Each run has a process of its own. A job is DATA:METHOD, where DATA is a name from the harness, NODESxFEATURESxEDGES for
-a simulated network, or NODESxSAMPLES for data alone.
+a simulated network, or NODESxSAMPLES for data alone. After +, sequences, sets and a second network are added.
 """
 
 import argparse
@@ -14,8 +14,9 @@ import numpy as np
 import psutil
 
 import netinfer
-from harness import data_set, print_header, print_row, simulated, timed
+from harness import KERNEL_METHODS, data_set, print_header, print_row, simulated, timed
 from netinfer import Monitor, workflow
+from netinfer.data import OtherNetwork, Sequences, Sets
 
 JOBS = (
     "ecoli-example:auto",
@@ -39,7 +40,23 @@ class Watched(Event):
         return super().is_set()
 
 
+def with_other_data(problem):
+    """They are random, so they cost what real data would and teach nothing."""
+    random, ids = np.random.default_rng(0), problem.rows.ids
+    letters = np.frombuffer(b"ACDEFGHIKLMNPQRSTVWY", np.uint8)
+    sequences = tuple(
+        random.choice(letters, length).tobytes().decode() for length in random.integers(100, 900, len(ids))
+    )
+    names = np.array(ids)
+    sets = {f"set {number}": random.choice(names, size) for number, size in enumerate(random.integers(5, 100, 5000))}
+    second = netinfer.Network.from_pairs(map(tuple, random.choice(names, (10 * len(ids), 2)).tolist()))
+    data = [Sequences(ids=ids, sequences=sequences), Sets.from_members(sets), OtherNetwork.of(second)]
+    return netinfer.load(problem.inputs.network, data=[*problem.inputs.data, *data])
+
+
 def problem_of(name):
+    if name.endswith("+"):
+        return with_other_data(problem_of(name[:-1]))
     if not name[0].isdigit():
         return data_set(name)
     nodes, features, *edges = map(int, name.split("x"))
@@ -89,7 +106,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", default=JOBS)
     parser.add_argument("--task", choices=("anywhere", "query", "all", "evaluate"), default="anywhere")
+    parser.add_argument("--kernels", nargs="+", type=int, metavar="NODES", help="every kernel method at these sizes")
     options = parser.parse_args()
+    if options.kernels:
+        options.jobs = [f"{nodes}x500x{15 * nodes}:{key}" for nodes in options.kernels for key in KERNEL_METHODS]
     print_header(
         "Job", "Estimated, s", "Measured, s", "Estimated, GB", "Measured, GB", "Whole process, GB",
         "Longest still progress, s", "Longest deaf to Cancel, s", "Second query, s", "Other top and completeness, s",

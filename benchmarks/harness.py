@@ -20,6 +20,10 @@ from netinfer.scoring.splits import HoldOut, split
 Result = TypeVar("Result")
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+KERNEL_METHODS = (
+    "pairwise-ridge", "pairwise-svm", "metric-learning", "kernel-cca", "kernel-metric", "local-svm", "local-ridge",
+    "nearest-neighbour", "spectral-completion", "logistic-factorization", "kernel-completion",
+)  # fmt: skip
 
 
 def peak_bytes() -> float:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
 from netinfer.errors import Cancelled
@@ -13,7 +14,8 @@ from netinfer.kernels.low_rank import compression, deflation, split
 from netinfer.kernels.sources import diffusion, similarities
 from netinfer.methods import create, tuning
 from netinfer.methods.embedding import subspace
-from netinfer.methods.pairwise import descent
+from netinfer.methods.pairwise import gradients
+from netinfer.methods.pairwise.examples import sample_examples
 from netinfer.progress import Monitor
 from netinfer.scoring.regions import Region
 from planted import all_scores, planted
@@ -26,23 +28,28 @@ def low_rank(monkeypatch):
     for module, name, value in [
         (mixing, "EXACT_NODES", 0),
         (mixing, "SPLIT_RANK", 8),
-        (descent, "SPLIT_RANK", 8),
+        (gradients, "RANK", 8),
         (deflation, "EIGENVECTORS", 24),
         (split, "NEIGHBOURS", 12),
     ]:
         monkeypatch.setattr(module, name, value)
 
 
-def both_ways(monkeypatch, problem, key, settings):
-    """Scores on the splits, and by the dense path on the matrices that they add up to."""
-    kernels, method = mix_kernels(problem, 0.5), create(key, settings)
-    approximate = all_scores(method.fit_kernels(kernels, 0, Monitor()), problem)
+def added_up(kernels):
     matrices = []
     for side in kernels.splits(8, Monitor()):
         matrix = np.zeros((len(side.features),) * 2, dtype=np.float32)
         matrix[:, side.known] = side.features @ side.features[side.known].T + side.sparse.toarray()
         assert np.linalg.eigvalsh(matrix[np.ix_(side.known, side.known)])[0] > 0
-        matrices.append(Precomputed(matrix))
+        matrices.append(matrix)
+    return matrices
+
+
+def both_ways(monkeypatch, problem, key, settings):
+    """Scores on the splits, and by the dense path on the matrices that they add up to."""
+    kernels, method = mix_kernels(problem, 0.5), create(key, settings)
+    approximate = all_scores(method.fit_kernels(kernels, 0, Monitor()), problem)
+    matrices = map(Precomputed, added_up(kernels))
     monkeypatch.setattr(mixing, "EXACT_NODES", 10_000)
     return approximate, all_scores(method.fit_kernels(Kernels(problem, *matrices), 0, Monitor()), problem)
 
@@ -54,10 +61,37 @@ def both_ways(monkeypatch, problem, key, settings):
         *((kind, name) for kind in ("directed", "bipartite") for name in ("direct-product", "direct-sum")),
     ],
 )
-def test_the_svm_reaches_the_dense_optimum(low_rank, monkeypatch, kind, name):
-    monkeypatch.setattr(descent, "SPLIT_SWEEPS", 1000)
-    settings = {"pair_kernel": name, "cost": 1.0, "negatives": 3, "tolerance": 1e-4}
-    np.testing.assert_allclose(*both_ways(monkeypatch, planted(kind), "pairwise-svm", settings), atol=0.01)
+def test_the_svm_reaches_the_optimum_of_its_rounded_hinge(low_rank, monkeypatch, kind, name):
+    monkeypatch.setattr(gradients, "SVM_STEPS", 500)
+    problem = planted(kind)
+    kernels = mix_kernels(problem, 0.5)
+    method = create("pairwise-svm", {"pair_kernel": name, "cost": 1.0, "negatives": 1, "tolerance": 1e-5})
+    model = method.fit_kernels(kernels, 0, Monitor())
+    a, b, labels = sample_examples(problem, 1, np.random.default_rng(0))
+    (a, b), (rows, columns) = (problem.known_rows[a], problem.known_columns[b]), added_up(kernels)
+
+    def to_examples(u, v):
+        ua, vb = rows[u][:, a], columns[v][:, b]
+        ub, va = (rows[u][:, b], rows[v][:, a]) if problem.symmetric else (0, 0)
+        if name == "direct-sum":
+            return ua + vb + ub + va
+        return ua * vb + ub * va + ("mlpk" in name) * (ua - ub - va + vb) ** 2
+
+    gram = to_examples(a, b).astype(np.float64) + gradients.ROUNDING * np.eye(len(a))
+    targets = labels * (1 + gradients.ROUNDING / 2)
+    weights, bias, bounds = np.zeros(len(a)), 0.0, np.sort(np.c_[labels, 0 * labels])
+
+    def dual(w):
+        pull = (gram + 1) @ w
+        return w @ (pull / 2 - targets + bias), pull - targets + bias
+
+    for _ in range(12):  # the bias is the multiplier that brings the weights' sum to zero
+        weights = minimize(dual, weights, jac=True, bounds=bounds, tol=1e-12).x
+        bias += weights.sum()
+    u, v = np.indices(problem.shape).reshape(2, -1)
+    expected = to_examples(u, v) @ weights + bias
+    np.testing.assert_allclose(all_scores(model, problem).ravel(), expected, atol=0.02)
+    np.testing.assert_allclose(model.score_pairs(u[::-1], v[::-1]), expected[::-1], atol=0.02)
 
 
 @pytest.mark.parametrize("kind", ["undirected", "bipartite"])
@@ -144,8 +178,7 @@ def test_a_compressed_data_kernel_is_close_to_the_whole_one(monkeypatch, source)
     assert np.linalg.eigvalsh(compressed)[0] > 0
 
 
-def test_tuning_ranks_a_sample_of_a_large_region_with_no_pair_twice(monkeypatch):
-    monkeypatch.setattr(tuning, "_MOST_PAIRS", 1000)
-    sample = tuning._sampled(Region(np.arange(100), np.arange(100), triangle=True))
+def test_tuning_ranks_a_sample_of_a_large_region_with_no_pair_twice():
+    sample = tuning._sampled(Region(np.arange(100), np.arange(100), triangle=True), 1000)
     assert 500 < sample.size <= 1000
     assert not np.isin(sample.rows, sample.columns).any()

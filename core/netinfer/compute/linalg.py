@@ -1,11 +1,32 @@
 """Decompositions, through NumPy's LAPACK: SciPy's holds the GIL and would freeze the window."""
 
+from functools import reduce
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from netinfer.arrays import Floats, Sparse
+from netinfer.compute.threads import WORTH_THREADS, in_threads
+from netinfer.progress import Monitor
 
 _SAFE_CONDITION = 5000
+_NODES_AT_ONCE = 1280
+
+
+def matmul(first: Floats, second: Floats) -> Floats:
+    """``first @ second`` on all cores, where the rows or the sums run over many nodes.
+
+    The pieces are the same however many threads there are, and so is the rounding.
+    """
+    tall = len(first) >= first.shape[1]
+    pieces = [slice(start, start + _NODES_AT_ONCE) for start in range(0, max(first.shape), _NODES_AT_ONCE)]
+    if len(pieces) < 2 or first.size * second.shape[1] < WORTH_THREADS:
+        return first @ second
+    if not tall:
+        return reduce(np.add, in_threads(lambda some: first[:, some] @ second[some], pieces, Monitor()))
+    product = np.empty((len(first), second.shape[1]), dtype=np.result_type(first, second))
+    in_threads(lambda some: np.matmul(first[some], second, out=product[some]), pieces, Monitor())
+    return product
 
 
 def spectrum(symmetric: Floats, tolerance: float = 1e-7) -> tuple[Floats, Floats]:
@@ -67,8 +88,8 @@ def orthonormal(columns: Floats) -> Floats:
     """A basis of the same space, through short matrix products. Directions that are only rounding error are dropped."""
     for _ in range(2):
         columns = unit_rows(columns.T).T
-        values, vectors = spectrum(columns.T @ columns, 1e-6)
-        columns = columns @ (vectors / np.sqrt(values)).astype(columns.dtype)
+        values, vectors = spectrum(matmul(columns.T, columns), 1e-6)
+        columns = matmul(columns, (vectors / np.sqrt(values)).astype(columns.dtype))
     return columns
 
 

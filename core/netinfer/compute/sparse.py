@@ -1,15 +1,19 @@
 """Products with sparse matrices that are wanted as dense blocks, in which SciPy is slow."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import scipy
 
 from netinfer.arrays import Floats, Indices, Sparse, freeze
-from netinfer.compute.threads import checkpoint, compiled
+from netinfer.compute.threads import WORTH_THREADS, checkpoint, compiled, in_threads, thread_count
+from netinfer.progress import Monitor
 
 PANEL = 64
 """So many columns of a tall matrix stay in the processor's cache."""
+_SLOWNESS = 7  # of a multiplication, beside one in a dense product
+
+CsrParts: TypeAlias = tuple[Indices, Indices, Floats]
 
 
 def single(matrix: Any) -> Sparse:
@@ -22,10 +26,16 @@ def sparse_times(matrix: Sparse, dense: Floats) -> Floats:
     """``matrix @ dense`` in single precision. SciPy does it without vector instructions."""
     product = np.empty((matrix.shape[0], dense.shape[1]), dtype=np.float32)
     values = matrix.data.astype(np.float32, copy=False)
-    for start in range(0, dense.shape[1], PANEL):
-        checkpoint()
-        panel = np.ascontiguousarray(dense[:, start : start + PANEL], dtype=np.float32)
-        product[:, start : start + PANEL] = _panel_product(matrix.indptr, matrix.indices, values, panel)
+
+    def fill(starts: range) -> None:
+        for start in starts:
+            checkpoint()
+            panel = np.ascontiguousarray(dense[:, start : start + PANEL], dtype=np.float32)
+            product[:, start : start + PANEL] = _panel_product(matrix.indptr, matrix.indices, values, panel)
+
+    starts = range(0, dense.shape[1], PANEL)
+    shares = min(len(starts), thread_count()) if _SLOWNESS * matrix.nnz * dense.shape[1] > WORTH_THREADS else 1
+    in_threads(fill, [starts[share::shares] for share in range(shares)], Monitor())
     return product
 
 
@@ -36,7 +46,8 @@ def _panel_product(starts: Indices, columns: Indices, values: Floats, panel: Flo
         total, entry = product[row], starts[row]
         while entry + 4 <= starts[row + 1]:
             a, b, c, d = values[entry], values[entry + 1], values[entry + 2], values[entry + 3]
-            i, j, k, m = columns[entry], columns[entry + 1], columns[entry + 2], columns[entry + 3]
+            i, j = np.uint32(columns[entry]), np.uint32(columns[entry + 1])
+            k, m = np.uint32(columns[entry + 2]), np.uint32(columns[entry + 3])
             for x in range(len(total)):
                 total[x] += a * panel[i, x] + b * panel[j, x] + c * panel[k, x] + d * panel[m, x]
             entry += 4
@@ -64,11 +75,11 @@ def diffused(heat: Floats, twice: Sparse, time: float, tolerance: float) -> Floa
 def dense_product(first: Sparse, second: Sparse) -> Floats:
     """In single precision. SciPy would build it as a sparse matrix first, which costs more than the sums."""
     block = np.zeros((first.shape[0], second.shape[1]), dtype=np.float32)
-    _add_product(*_parts(first), *_parts(second), block)
+    _add_product(*csr_parts(first), *csr_parts(second), block)
     return block
 
 
-def _parts(matrix: Sparse) -> tuple[Indices, Indices, Floats]:
+def csr_parts(matrix: Sparse) -> CsrParts:
     """Read-only, and of one type each, so that the loop is compiled once."""
     types = np.int64, np.int32, np.float32
     starts, places, values = (

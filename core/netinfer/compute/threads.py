@@ -20,6 +20,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+WORTH_THREADS = 1e8
+"""So many multiplications in a dense product repay starting threads."""
+
 
 def compiled(function: Function) -> Function:
     """Compile a loop. Sums may be reordered to use vector instructions; NaN and infinity keep their meaning."""

@@ -17,7 +17,8 @@ from netinfer.scoring.splits import Fold, HoldOut, split
 _FOLDS = 5
 _ENOUGH_HIDDEN = 300
 _CLEARLY_WORSE = 0.97
-_MOST_PAIRS = 15_000_000
+_HIDDEN_IN_SAMPLE = 3000
+_SAMPLED_PAIRS = 3_000_000, 15_000_000
 _RANKING_SECONDS = 1.5e-8
 
 
@@ -31,7 +32,9 @@ def best_on_path(
     hold_out = HoldOut.EDGES if Novelty.NONE in problem.wanted else HoldOut.NODES
     folds = split(problem, hold_out, _FOLDS, seed + 1, only_known=True)
     folds = folds[: _fold_count(problem)]
-    folds = [replace(fold, regions=tuple(map(_sampled, fold.regions))) for fold in folds]
+    folds = [
+        replace(fold, regions=tuple(_sampled(one, _most_pairs(problem)) for one in fold.regions)) for fold in folds
+    ]
     if not folds:
         return length // 2
     paths = [path(replace(fold.train, wanted=problem.wanted)) for fold in folds]
@@ -45,7 +48,7 @@ def best_on_path(
 
 def tuning_seconds(problem: Problem, walk: Cost, length: int) -> float:
     """For `best_on_path`, given what fitting the whole path needs. It usually stops two thirds of the way."""
-    pairs = min(len(problem.known_rows) * len(problem.known_columns) / (1 + problem.symmetric), _MOST_PAIRS)
+    pairs = min(_pair_count(problem), _most_pairs(problem))
     return _fold_count(problem) * (walk.fit_seconds + 0.7 * length * pairs * (walk.pair_seconds + _RANKING_SECONDS))
 
 
@@ -53,11 +56,21 @@ def _fold_count(problem: Problem) -> int:
     return min(_FOLDS, math.ceil(_FOLDS * _ENOUGH_HIDDEN / max(problem.edge_count, 1)))
 
 
-def _sampled(region: Region) -> Region:
+def _pair_count(problem: Problem) -> float:
+    return len(problem.known_rows) * len(problem.known_columns) / (1 + problem.symmetric)
+
+
+def _most_pairs(problem: Problem) -> float:
+    """As many as hold enough of a fold's hidden edges."""
+    enough = _HIDDEN_IN_SAMPLE * _FOLDS * _pair_count(problem) / max(problem.edge_count, 1)
+    return float(np.clip(enough, *_SAMPLED_PAIRS))
+
+
+def _sampled(region: Region, most: float) -> Region:
     """In a large region, the pairs of some evenly spaced rows tell the candidates apart as well as all would."""
-    if region.size <= _MOST_PAIRS:
+    if region.size <= most:
         return region
-    rows = region.rows[:: math.ceil(len(region.rows) * len(region.columns) / _MOST_PAIRS)]
+    rows = region.rows[:: math.ceil(len(region.rows) * len(region.columns) / most)]
     return Region(rows, np.setdiff1d(region.columns, rows) if region.triangle else region.columns, keep=region.keep)
 
 

@@ -85,10 +85,10 @@ def split(problem: Problem, hold_out: HoldOut, count: int, seed: int, *, only_kn
     return [fold for fold in folds if fold.tested.any()]
 
 
-def first_folds(folds: list[Fold], edges: int) -> list[Fold]:
-    """As many as it takes to test this many edges, and at least two."""
+def first_folds(folds: list[Fold], edges: int, fewest: int = 2) -> list[Fold]:
+    """As many as it takes to test this many edges."""
     tested = np.cumsum([np.count_nonzero(fold.tested) for fold in folds])
-    return folds[: max(2, 1 + int(np.searchsorted(tested, edges)))]
+    return folds[: max(fewest, 1 + int(np.searchsorted(tested, edges)))]
 
 
 def _edges_within(problem: Problem, regions: Sequence[Region]) -> Flags:

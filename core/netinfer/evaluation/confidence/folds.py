@@ -31,7 +31,9 @@ def rehearse(
         (fold, wanted)
         for hold_out, wanted in ((HoldOut.EDGES, lacking & {Novelty.NONE}), (HoldOut.NODES, lacking - {Novelty.NONE}))
         if wanted
-        for fold in first_folds(split(problem, hold_out, _FOLDS, seed, only_known=True), ENOUGH_HIDDEN)
+        for fold in first_folds(
+            split(problem, hold_out, _FOLDS, seed, only_known=True), ENOUGH_HIDDEN, fewest_folds(problem)
+        )
     ]
 
     def refit(fold: Fold, wanted: frozenset[Novelty], monitor: Monitor) -> dict[Novelty, Rehearsal]:
@@ -44,6 +46,11 @@ def rehearse(
 
     done = run_all({0: [partial(refit, *run) for run in runs]}, method.needs(problem).peak_bytes, monitor)[0]
     return {**own, **{kind: [fold[kind] for fold in done if kind in fold] for kind in lacking}}
+
+
+def fewest_folds(problem: Problem) -> int:
+    """Two, unless one alone hides several times enough edges."""
+    return 1 if problem.edge_count > 3 * _FOLDS * ENOUGH_HIDDEN else 2
 
 
 def _rank(fold: Fold, model: Model, kinds: frozenset[Novelty], seed: int, monitor: Monitor) -> dict[Novelty, Rehearsal]:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, diags_array, eye_array
 
 from netinfer.arrays import Floats, Sparse
 from netinfer.compute.lazy import lazy
-from netinfer.compute.linalg import orthonormal, spectrum
+from netinfer.compute.linalg import matmul, orthonormal, spectrum
 from netinfer.compute.sparse import single, sparse_times
 from netinfer.kernels.low_rank.split import Split
 from netinfer.progress import Monitor
@@ -45,7 +45,7 @@ class Deflation:
         return single((2 * sparse - (low + high) * eye_array(sparse.shape[0])) / (high - low))
 
     def in_bulk(self, columns: Floats) -> Floats:
-        return columns - self.vectors @ (self.vectors.T @ columns)
+        return columns - matmul(self.vectors, matmul(self.vectors.T, columns))
 
     @lazy
     def extension(self) -> tuple[Sparse, Floats]:
@@ -61,7 +61,10 @@ class Deflation:
 
     def extended(self, columns: Floats) -> Floats:
         near, far = self.extension
-        return sparse_times(near, columns) + far @ (self.vectors.T @ columns)
+        extended, new = sparse_times(near, columns), np.flatnonzero(far.any(axis=1))
+        if len(new):
+            extended[new] += matmul(far[new], matmul(self.vectors.T, columns))
+        return extended
 
 
 def deflate(kernel: Split, links: Sparse, monitor: Monitor) -> Deflation:
@@ -74,12 +77,12 @@ def deflate(kernel: Split, links: Sparse, monitor: Monitor) -> Deflation:
     basis = orthonormal(np.hstack([features, rest]))
     for _, part in monitor.each(range(_PASSES)):
         image = kernel.known_times(basis)
-        values, rotation = spectrum(basis.T @ image)
+        values, rotation = spectrum(matmul(basis.T, image))
         part.step(0.4)
-        basis = orthonormal(image @ (rotation / values).astype(np.float32))
+        basis = orthonormal(matmul(image, (rotation / values).astype(np.float32)))
     monitor.check()
-    values, rotation = spectrum(basis.T @ kernel.known_times(basis))
-    vectors = basis @ rotation.astype(np.float32)
+    values, rotation = spectrum(matmul(basis.T, kernel.known_times(basis)))
+    vectors = matmul(basis, rotation.astype(np.float32))
 
     probes = sparse_times(links, random.standard_normal((links.shape[1], _PROBES), dtype=np.float32))
     probes -= vectors @ (vectors.T @ probes)

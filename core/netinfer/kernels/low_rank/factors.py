@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from netinfer.arrays import Floats, Indices
-from netinfer.compute.linalg import spectrum
+from netinfer.compute.linalg import matmul, spectrum
 from netinfer.kernels.functions import Kernel
 from netinfer.progress import Monitor
 
@@ -37,7 +37,7 @@ def factorize(kernel: Kernel, importance: Floats | Indices, rank: int, monitor: 
         if not count:
             break
         chosen = np.argsort(-need, kind="stable")[:count]
-        unexplained = kernel.block(chosen, nodes) - features[:filled, chosen].T @ features[:filled]
+        unexplained = kernel.block(chosen, nodes) - matmul(features[:filled].T, features[:filled, chosen]).T
         values, vectors = spectrum(unexplained[:, chosen], _EXPLAINED)
         found = (vectors / np.sqrt(values)).T.astype(np.float32) @ unexplained
         features[filled : filled + len(found)] = found

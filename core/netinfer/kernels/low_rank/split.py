@@ -7,7 +7,7 @@ from scipy.sparse import csr_array, diags_array, vstack
 
 from netinfer.arrays import Floats, Indices, Sparse
 from netinfer.compute.lazy import lazy
-from netinfer.compute.linalg import orthonormal, spectrum
+from netinfer.compute.linalg import matmul, orthonormal, spectrum
 from netinfer.compute.sparse import single, sparse_times
 from netinfer.compute.threads import in_threads
 from netinfer.kernels.functions import Kernel
@@ -36,12 +36,16 @@ class Split:
     def known_sparse(self) -> Sparse:
         return self.sparse if len(self.known) == len(self.features) else self.sparse[self.known]
 
+    @lazy
+    def among_known(self) -> "Split":
+        return Split(self.known_features, self.known_sparse, np.arange(len(self.known)))
+
     def times(self, weights: Floats) -> Floats:
         """For every node, the sum of the known nodes' weights by their likeness to it."""
-        return self.features @ (self.known_features.T @ weights) + sparse_times(self.sparse, weights)
+        return matmul(self.features, matmul(self.known_features.T, weights)) + sparse_times(self.sparse, weights)
 
     def known_times(self, weights: Floats) -> Floats:
-        return self.known_features @ (self.known_features.T @ weights) + sparse_times(self.known_sparse, weights)
+        return self.among_known.times(weights)
 
 
 def streamed_times(kernel: Kernel, count: int, known: Indices, weights: Floats, monitor: Monitor) -> Floats:
@@ -51,10 +55,10 @@ def streamed_times(kernel: Kernel, count: int, known: Indices, weights: Floats, 
 
 def leading_features(basis: Floats, image: Floats, known: Indices, rank: int) -> Floats:
     """Nyström's features from a kernel's ``image`` of a ``basis``, cut to the strongest."""
-    values, vectors = spectrum(basis.T.astype(np.float64) @ image[known], 1e-6)
-    features = image @ (vectors / np.sqrt(values)).astype(np.float32)
+    values, vectors = spectrum(matmul(basis.T.astype(np.float64), image[known]), 1e-6)
+    features = matmul(image, (vectors / np.sqrt(values)).astype(np.float32))
     of_known = features[known]
-    return features @ spectrum(of_known.T @ of_known)[1][:, :rank].astype(np.float32)
+    return matmul(features, spectrum(matmul(of_known.T, of_known))[1][:, :rank].astype(np.float32))
 
 
 def split_kernel(kernel: Kernel, features: Floats, known: Indices, monitor: Monitor) -> Split:

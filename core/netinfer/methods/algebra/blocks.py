@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from netinfer.arrays import Floats, Indices, Sparse
 from netinfer.compute.lazy import lazy
+from netinfer.compute.linalg import matmul
 from netinfer.compute.sparse import sparse_times
 from netinfer.compute.threads import checkpoint, compiled
 
@@ -155,7 +156,7 @@ class Factored(Matrix):
         return replace(self, right=sparse_times(right.T.tocsr(), self.right), chains=chains)
 
     def applied(self, vectors: Floats) -> Floats:
-        result: Floats = self.left @ (self.right.T @ vectors)
+        result: Floats = matmul(self.left, matmul(self.right.T, vectors))
         for chain in self.chains:
             result += reduce(lambda done, link: sparse_times(link, done), reversed(chain), vectors)
         return result

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, diags_array, eye_array
 
 from netinfer.arrays import Floats, Indices
 from netinfer.compute.lazy import lazy
-from netinfer.compute.linalg import inverse_cholesky, orthonormal, ridge_inverse
+from netinfer.compute.linalg import inverse_cholesky, matmul, orthonormal, ridge_inverse
 from netinfer.compute.sparse import sparse_times
 from netinfer.compute.threads import checkpoint
 from netinfer.kernels import Kernel, Kernels
@@ -125,9 +125,9 @@ class _Split(Gram):
         back, whitened = root.T.tocsr(), sparse_times(root, features)
         monitor.step(0.5)
         exact = whitened.astype(np.float64)
-        shrunk = inverse_cholesky(exact.T @ exact + np.eye(exact.shape[1])).T.astype(np.float32)
+        shrunk = inverse_cholesky(matmul(exact.T, exact) + np.eye(exact.shape[1])).T.astype(np.float32)
         monitor.step(0.7)
-        thin = sparse_times(back, whitened @ shrunk)
+        thin = sparse_times(back, matmul(whitened, shrunk))
         diagonal = (back * back).sum(axis=1) - np.einsum("ij,ij->i", thin, thin)
         of_new = self._residual[self.new]
         on_known = regressions(near, residual, self._near_new, of_new, penalty, monitor.part(0.8, 1))[0]
@@ -141,15 +141,15 @@ class _Split(Gram):
             wanted = _beside(vectors, wanted)
             vectors = np.hstack([vectors, wanted])
             wanted = self.among.applied(wanted)
-        values, turn = np.linalg.eigh(vectors.T @ self.among.applied(vectors))
+        values, turn = np.linalg.eigh(matmul(vectors.T, self.among.applied(vectors)))
         checkpoint()
         rest = (self._diagonal * len(vectors) - float(values.sum())) / max(len(vectors) - len(values), 1)
-        return values.clip(0), vectors @ turn, max(rest, 0)
+        return values.clip(0), matmul(vectors, turn), max(rest, 0)
 
 
 def _beside(basis: Floats, columns: Floats) -> Floats:
     """An orthonormal basis of what the columns add to another, rounding error aside."""
     for _ in range(2):
-        rest = columns - basis @ (basis.T @ columns)
+        rest = columns - matmul(basis, matmul(basis.T, columns))
         columns = orthonormal(rest[:, np.linalg.norm(rest, axis=0) > 1e-3 * np.linalg.norm(columns, axis=0)])
     return columns

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
 from netinfer.arrays import Floats, Sparse
-from netinfer.compute.linalg import orthonormal
+from netinfer.compute.linalg import matmul, orthonormal
 from netinfer.kernels import Kernels
 from netinfer.methods.algebra.gram import Gram, grams_of
 from netinfer.progress import Monitor
@@ -87,12 +87,12 @@ def _completed(leading: Floats) -> Operator:
 
     def at_nodes(coordinates: Floats) -> Floats:
         rest = coordinates[rank:]
-        values: Floats = leading @ (coordinates[:rank] - leading.T @ rest) + rest
+        values: Floats = matmul(leading, coordinates[:rank] - matmul(leading.T, rest)) + rest
         return values
 
     def in_basis(values: Floats) -> Floats:
-        along = leading.T @ values
-        return np.concatenate([along, values - leading @ along])
+        along = matmul(leading.T, values)
+        return np.concatenate([along, values - matmul(leading, along)])
 
     return _operator((size, rank + size), at_nodes, in_basis)
 

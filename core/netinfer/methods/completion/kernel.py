@@ -13,9 +13,9 @@ from netinfer.kernels import Kernels, NodeKernel, data_kernels, is_low_rank, mix
 from netinfer.kernels.combination import data_approximation
 from netinfer.kernels.functions import WeightedSum
 from netinfer.kernels.low_rank.split import APPROXIMATION
+from netinfer.methods.algebra.descent import rounds
 from netinfer.methods.algebra.gram import Gram, grams_of
 from netinfer.methods.base import Cost, Family, Method
-from netinfer.methods.completion.descent import rounds
 from netinfer.methods.completion.heat import Heat
 from netinfer.methods.needs import Sizes
 from netinfer.params import Param

@@ -11,9 +11,9 @@ from netinfer.arrays import Floats, Indices, Sparse
 from netinfer.data import Problem
 from netinfer.kernels import Kernel, Kernels
 from netinfer.methods.algebra.blocks import sparse_rows
+from netinfer.methods.algebra.descent import Slope, divider, minimize
 from netinfer.methods.algebra.nearest import nearest_known
 from netinfer.methods.base import Cost, Family
-from netinfer.methods.completion.descent import Slope, divider, minimize
 from netinfer.methods.completion.losses import LogisticOnEdges
 from netinfer.methods.completion.operators import factor_model
 from netinfer.methods.completion.search import ClimbingMethod, Fitter, Ladder

@@ -17,8 +17,8 @@ from netinfer.compute.lazy import lazy
 from netinfer.compute.threads import checkpoint
 from netinfer.data import Problem
 from netinfer.kernels import Kernels
+from netinfer.methods.algebra.descent import Slope, divider, minimize, rounds
 from netinfer.methods.completion.basis import Operator, bases_of
-from netinfer.methods.completion.descent import Slope, divider, minimize, rounds
 from netinfer.methods.completion.losses import Loss
 from netinfer.progress import Monitor
 from netinfer.scoring import FactorModel

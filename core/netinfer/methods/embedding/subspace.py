@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from netinfer.arrays import Floats, Sparse
-from netinfer.compute.linalg import spectrum
+from netinfer.compute.linalg import matmul, spectrum
 from netinfer.compute.sparse import sparse_times
 from netinfer.kernels import Kernels
 from netinfer.kernels.low_rank.deflation import Deflation
@@ -44,10 +44,10 @@ def subspace(kernels: Kernels, dimensions: int, stiffness: float, monitor: Monit
 
     kernel = kernels.deflations(monitor.part(0, 0.4))[0]
     functions, weights = _smoothest(kernel, laplacian, dimensions + SPARE, stiffness, monitor.part(0.4, 1))
-    inverses, rotation = spectrum(functions.T @ weights)
+    inverses, rotation = spectrum(matmul(functions.T, weights))
     everywhere = kernel.kernel.times(weights)
     everywhere -= everywhere[kernel.kernel.known].mean(axis=0)
-    within = rotation.T @ (functions.T @ sparse_times(laplacian, functions)) @ rotation
+    within = rotation.T @ matmul(functions.T, sparse_times(laplacian, functions)) @ rotation
     return Subspace(1 / inverses, within, lambda directions: everywhere @ (rotation @ directions).astype(np.float32))
 
 
@@ -58,9 +58,9 @@ def _smoothest(
 
     def near(targets: Floats) -> tuple[Floats, Floats]:
         """Centred functions that are roughly these."""
-        along = kernel.vectors.T @ (targets - targets.mean(axis=0))
+        along = matmul(kernel.vectors.T, targets - targets.mean(axis=0))
         weights = (targets - targets.mean(axis=0)) / kernel.centre
-        weights += kernel.vectors @ (along * (1 / kernel.values - 1 / kernel.centre)[:, None])
+        weights += matmul(kernel.vectors, along * (1 / kernel.values - 1 / kernel.centre)[:, None])
         weights -= balance * weights.sum(axis=0)
         monitor.check()
         functions = kernel.kernel.known_times(weights)
@@ -77,23 +77,23 @@ def _smoothest(
     for step, part in monitor.each(range(STEPS + 1)):
         rough = sparse_times(laplacian, functions) + np.float32(stiffness) * weights
         part.step(0.2)
-        gram = functions.T @ functions
+        gram = matmul(functions.T, functions)
         scale = np.maximum(gram.diagonal(), 1e-30) ** -0.5
         part.step(0.3)
         sizes, axes = spectrum(gram * scale * scale[:, None], 1e-4)
         whiten = scale[:, None] * axes / np.sqrt(sizes)
         part.step(0.4)
-        energy = functions.T @ rough
+        energy = matmul(functions.T, rough)
         part.step(0.6)
         levels, best = np.linalg.eigh(whiten.T @ (energy + energy.T) @ whiten / 2)
         mix = (whiten @ best[:, :count]).astype(np.float32)
         part.step(0.7)
-        found = functions @ mix, weights @ mix
+        found = matmul(functions, mix), matmul(weights, mix)
         if step == STEPS:
             break
-        momentum = [whole[:, kept:] @ mix[kept:] if kept else whole[:, :0] for whole in (functions, weights)]
+        momentum = [matmul(whole[:, kept:], mix[kept:]) if kept else whole[:, :0] for whole in (functions, weights)]
         part.step(0.8)
-        residuals = rough @ mix - found[0] * levels[:count].astype(np.float32)
+        residuals = matmul(rough, mix) - found[0] * levels[:count].astype(np.float32)
         del rough
         functions, weights = (np.hstack(parts) for parts in zip(found, near(pace * residuals), momentum, strict=True))
         kept = mix.shape[1]

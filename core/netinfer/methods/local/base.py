@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -51,6 +51,8 @@ class Task:
     selves: Indices
     groups: Indices
     large: bool
+    examples: dict[int, list[Indices]] = field(default_factory=dict)
+    """Those that a method has picked for each of a run of owners, by the first."""
 
     @lazy
     def with_selves(self) -> Sparse:

@@ -28,7 +28,7 @@ _ADDED_PER_PARTNER = 2
 _MOST_ADDED = 1000
 _MOST_PARTNERS = 2000
 _ROUNDS = 2
-_GUIDE_PENALTY = 1.0
+_GUIDE_PENALTY = _GUIDE_COST = 1.0
 _SAMPLED = "Each SVM learned from its partners and the other nodes hardest to tell from them."
 
 
@@ -93,24 +93,30 @@ class LocalSvm(LocalMethod):
         size, everyone = task.partners.shape[0], np.arange(len(folds))
         if task.large:
             step, among = 4 * _NODES_PER_TASK, partial(_among, gram)
-            ridge = gram.inverse(_GUIDE_PENALTY, monitor.part(0, 0.05)).matrix.after(task.partners)
+            if not task.examples:
+                ridge = gram.inverse(_GUIDE_PENALTY, monitor.part(0, 0.05)).matrix.after(task.partners)
         else:
             step, whole = _NODES_PER_TASK, gram.among.block(everyone, everyone)
 
-        def fit(first: int) -> tuple[list[Sparse], Floats]:
-            owners = np.arange(first, min(first + step, size))
-            if not task.large:
-                return self._solve(task, owners, [everyone] * len(owners), lambda _: whole, folds)
-            partners, random = task.partners[owners], np.random.default_rng([seed, first])
+        def hardest(owners: Indices) -> list[Indices]:
+            partners, random = task.partners[owners], np.random.default_rng([seed, owners[0]])
             rooms = np.minimum(_LEAST_ADDED + _ADDED_PER_PARTNER * np.diff(partners.indptr), _MOST_ADDED)
             own = [random.permutation(some)[:_MOST_PARTNERS] for some in _by_row(partners)]
             drawn = [random.integers(len(folds), size=room // 4) for room in rooms]
             chosen = _widened(own, drawn, -ridge.block(owners, everyone), partners, rooms * 3 // 4)
             for _ in range(_ROUNDS):
-                (weights,), _ = self._solve(task, owners, chosen, among, np.zeros_like(folds))
-                outputs = gram.among.after(weights).block(owners - first, everyone)
+                (weights,), _ = replace(self, cost=_GUIDE_COST)._solve(task, owners, chosen, among, 0 * folds)
+                outputs = gram.among.after(weights).block(owners - owners[0], everyone)
                 chosen = _widened(own, _by_row(weights), outputs, partners, rooms)
-            return self._solve(task, owners, chosen, among, folds)
+            return chosen
+
+        def fit(first: int) -> tuple[list[Sparse], Floats]:
+            owners = np.arange(first, min(first + step, size))
+            if not task.large:
+                return self._solve(task, owners, [everyone] * len(owners), lambda _: whole, folds)
+            if first not in task.examples:
+                task.examples[first] = hardest(owners)
+            return self._solve(task, owners, task.examples[first], among, folds)
 
         weights, biases = zip(*in_threads(fit, range(0, size, step), monitor.part(0.05, 1)), strict=True)
         return [vstack(of_fold, format="csr") for of_fold in zip(*weights, strict=True)], np.vstack(biases).T

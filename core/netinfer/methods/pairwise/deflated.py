@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack, kron
 
 from netinfer.arrays import Floats, Indices, Sparse
+from netinfer.compute.linalg import matmul
 from netinfer.compute.sparse import single, sparse_times
 from netinfer.kernels.low_rank.deflation import Deflation
 from netinfer.methods.pairwise.chain import ChainModel
@@ -63,7 +64,7 @@ def deflated_ridge(
         monitor.check()
         chained = sparse_times(lifts[0], sparse_times(between, sparse_times(csr_array(lifts[1].T), other.vectors)))
         monitor.check()
-        return [side.vectors.T @ image, fitted, chained]
+        return [matmul(side.vectors.T, image), fitted, chained]
 
     core, of_rows, chained_rows = along(rows, columns, labels, middle, lifts)
     _, of_columns, chained_columns = (
@@ -73,10 +74,10 @@ def deflated_ridge(
     )
     core = core - np.float32(mean) * np.outer(rows.vectors.sum(axis=0), columns.vectors.sum(axis=0))
     core *= response(rows.values, columns.values)
-    chained_core = rows.vectors.T @ chained_rows
+    chained_core = matmul(rows.vectors.T, chained_rows)
     core += chained_core
     # The sparse product counts only within the bulk, so the factors take back what it has along the eigenvectors.
-    left = [rows.extended(rows.vectors), rows.extended(rows.vectors @ core + of_rows - chained_rows)]
+    left = [rows.extended(rows.vectors), rows.extended(matmul(rows.vectors, core) + of_rows - chained_rows)]
     monitor.check()
     right = [columns.extended(of_columns - chained_columns), columns.extended(columns.vectors)]
     monitor.check()

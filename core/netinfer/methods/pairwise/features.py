@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from netinfer.arrays import Floats
+from netinfer.compute.linalg import matmul
 from netinfer.compute.sparse import sparse_times
 from netinfer.kernels import Kernels
 from netinfer.progress import Monitor
@@ -43,12 +44,12 @@ def features_of(kernels: Kernels, monitor: Monitor) -> Features:
     def times(factor: Floats) -> Floats:
         factor = factor.astype(np.float32)
         bulk = bulk_root(factor[count:])
-        return bulk + kernel.vectors @ (roots * factor[:count] - kernel.vectors.T @ bulk)
+        return bulk + matmul(kernel.vectors, roots * factor[:count] - matmul(kernel.vectors.T, bulk))
 
     def transposed_times(places: Floats) -> Floats:
         places = places.astype(np.float32)
-        along = kernel.vectors.T @ places
-        return np.vstack([roots * along, bulk_root(places - kernel.vectors @ along)])
+        along = matmul(kernel.vectors.T, places)
+        return np.vstack([roots * along, bulk_root(places - matmul(kernel.vectors, along))])
 
-    values = np.r_[kernel.values, np.full(len(kernel.vectors), kernel.centre)]
+    values = np.r_[kernel.values, np.full(len(kernel.vectors), kernel.centre, np.float32)]
     return Features(values, times, transposed_times, lambda factor: kernel.extended(times(factor)))

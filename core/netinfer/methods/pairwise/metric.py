@@ -1,15 +1,17 @@
 """Learning a distance under which linked nodes are close."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
-import scipy
 
 from netinfer.arrays import Floats, Indices
+from netinfer.compute.linalg import matmul
 from netinfer.compute.threads import compiled, one_blas_thread
 from netinfer.data import Problem
 from netinfer.kernels import Kernels
+from netinfer.methods.algebra.descent import Slope, minimize
 from netinfer.methods.base import Cost, Family, undirected_only
 from netinfer.methods.kernel_method import KernelMethod
 from netinfer.methods.needs import Sizes
@@ -19,8 +21,7 @@ from netinfer.params import Param
 from netinfer.progress import Monitor
 from netinfer.scoring import Model, distance_model
 
-_MOST_STEPS = 400
-_PATIENCE = 20
+_PATIENCE = 20  # one slow step proves nothing: the search creeps while it leaves the saddle at M = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,35 +55,25 @@ class MetricLearning(KernelMethod):
         features = features_of(kernels, monitor.part(0, 0.2))
         monitor, values = monitor.part(0.2, 1), features.values
         shape = len(values), min(self.rank, len(values))
-        # The search runs on a rescaled L, so that strong and weak directions of the kernel move at a like pace.
-        pace = (1 + self.cost * values * len(labels) / len(kernels.problem.known_rows))[:, None] ** -0.5
-        bias_pace = (1 + self.cost * kernels.problem.edge_count) ** -0.5
-        losses: list[float] = []
+        # A guess at the curvature, so that strong and weak directions of the kernel move at a like pace.
+        curvatures = (1 + self.cost * values * len(labels) / len(kernels.problem.known_rows))[:, None].astype(
+            values.dtype
+        )
+        dividers = [lambda part: part / curvatures, lambda part: part / (1 + self.cost * kernels.problem.edge_count)]
 
-        def objective(point: Floats) -> tuple[float, Floats]:
+        def slope(point: Sequence[Floats]) -> Slope:
             monitor.check()
-            factor = pace * point[1:].reshape(shape)
-            places, gram = np.ascontiguousarray(features.times(factor)), factor.T @ factor
-            hinge, pull, forces = _hinge(places, first, second, labels, bias_pace * point[0])
-            gradient = 2 * factor @ gram + 2 * self.cost * features.transposed_times(forces)
-            loss = np.sum(gram**2) / 2 + self.cost * hinge
-            return loss, np.r_[-bias_pace * self.cost * pull, (pace * gradient).ravel()]
+            factor, bias = point
+            places, gram = np.ascontiguousarray(features.times(factor)), matmul(factor.T, factor)
+            hinge, pull, forces = _hinge(places, first, second, labels, float(bias[0]))
+            gradient = matmul(factor, 2 * gram) + 2 * self.cost * features.transposed_times(forces)
+            loss = float(np.square(gram).sum(dtype=np.float64)) / 2 + self.cost * hinge
+            return Slope(loss, [gradient, np.array([-self.cost * pull])], dividers)
 
-        def stop_when_level(intermediate_result: "scipy.optimize.OptimizeResult") -> None:
-            # One slow step proves nothing: the search creeps while it leaves the saddle at M = 0.
-            losses.append(intermediate_result.fun)
-            monitor.step(len(losses) / (len(losses) + 50))
-            if len(losses) > _PATIENCE and losses[-_PATIENCE] - losses[-1] < self.tolerance * losses[-1]:
-                raise StopIteration
-
-        start = np.r_[0, (0.5 * np.eye(*shape) / pace).ravel()]
-        options: Any = {"maxiter": _MOST_STEPS, "ftol": 0}
+        start = [0.5 * np.eye(*shape, dtype=values.dtype), np.zeros(1)]
         with one_blas_thread:
-            best = scipy.optimize.minimize(
-                objective, start, jac=True, method="L-BFGS-B", callback=stop_when_level, options=options
-            ).x
-        places = features.everyone_times(pace * best[1:].reshape(shape))
-        return distance_model(places, float(bias_pace * best[0]))
+            factor, bias = minimize(slope, start, self.tolerance, monitor, _PATIENCE)
+        return distance_model(features.everyone_times(factor), float(bias[0]))
 
 
 @compiled

@@ -1,13 +1,14 @@
 """Kernels between pairs, and the model that weights on training pairs make with them."""
 
+from dataclasses import replace
 from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from netinfer.arrays import Floats, Indices, Sparse
-from netinfer.compute.sparse import dense_product, sparse_times
-from netinfer.compute.threads import checkpoint
+from netinfer.compute.linalg import matmul
+from netinfer.compute.sparse import single, sparse_times
 from netinfer.data import Problem
 from netinfer.kernels import Kernels
 from netinfer.kernels.low_rank.split import Split
@@ -15,8 +16,6 @@ from netinfer.methods.pairwise.chain import ChainModel
 from netinfer.params import Param
 from netinfer.scoring import FactorModel
 from netinfer.scoring.analogy import Analogy
-
-_ROWS_AT_ONCE = 256
 
 PairKernelName: TypeAlias = Literal["tppk+mlpk", "tppk", "mlpk", "direct-product", "direct-sum"]
 PairKernelSetting: TypeAlias = Annotated[
@@ -87,41 +86,34 @@ def pairwise_factors(
     return terms.product * left - 2 * terms.metric * laplacian_part, offsets, offsets
 
 
-def pairwise_model(
-    kernels: Kernels, terms: PairKernel, weights: Sparse, bias: float, splits: tuple[Split, Split] | None
-) -> FactorModel:
-    if not splits:
-        return dense_model(kernels, terms, weights.toarray(), bias)
-    rows, columns = splits
+def split_model(rows: Split, columns: Split, terms: PairKernel, weights: Sparse, bias: float) -> ChainModel:
+    """The scores of `pairwise_factors`, on split kernels."""
     totals, column_totals = (weights.sum(axis=axis).astype(np.float32) for axis in (1, 0))
     row_offsets = terms.sum * rows.times(totals[:, None])[:, 0]
     column_offsets = terms.sum * columns.times(column_totals[:, None])[:, 0]
     middle = terms.product * weights
     if terms.metric:
-        laplacian = csr_array(diags_array(totals) - weights)
+        laplacian, nodes = csr_array(diags_array(totals) - weights), np.arange(len(row_offsets))
         middle = csr_array(middle - 2 * terms.metric * laplacian)
-        row_offsets = column_offsets = row_offsets + terms.metric * _own_distances(rows, laplacian)
-    across = sparse_times(columns.sparse, sparse_times(csr_array(middle.T), rows.known_features))
+        distances = _between(rows, laplacian, rows).score_pairs(nodes, nodes)
+        row_offsets = column_offsets = row_offsets + terms.metric * distances
+    return replace(_between(rows, middle, columns), row_offsets=row_offsets + bias, column_offsets=column_offsets)
+
+
+def _between(rows: Split, middle: Sparse, columns: Split) -> ChainModel:
+    """``K middle G``. Where the two kernels are one, the middle is symmetric."""
+    image = sparse_times(middle, columns.known_features)
+    near = sparse_times(rows.sparse, image)
+    across = (
+        near if rows is columns else sparse_times(columns.sparse, sparse_times(single(middle.T), rows.known_features))
+    )
+    near = near + matmul(rows.features, matmul(rows.known_features.T, image))
     return ChainModel(
-        left=np.hstack([rows.times(sparse_times(middle, columns.known_features)), rows.features]),
+        left=np.hstack([near, rows.features]),
         right=np.hstack([columns.features, across]),
         head=(rows.sparse, middle),
         tail=(columns.sparse,),
-        row_offsets=row_offsets + bias,
-        column_offsets=column_offsets,
-        grounds=Analogy.of(kernels, weights),
     )
-
-
-def _own_distances(kernel: Split, laplacian: Sparse) -> Floats:
-    """The diagonal of K L K."""
-    image = sparse_times(laplacian, kernel.known_features)
-    diagonal: Floats = np.einsum("ij,ij->i", kernel.times(image) + sparse_times(kernel.sparse, image), kernel.features)
-    for start in range(0, len(diagonal), _ROWS_AT_ONCE):
-        checkpoint()
-        some = kernel.sparse[start : start + _ROWS_AT_ONCE]
-        diagonal[start : start + _ROWS_AT_ONCE] += some.multiply(dense_product(some, laplacian)).sum(axis=1)
-    return diagonal
 
 
 def dense_model(kernels: Kernels, terms: PairKernel, weights: Floats, bias: float) -> FactorModel:

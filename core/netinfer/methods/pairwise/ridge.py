@@ -16,8 +16,8 @@ from netinfer.methods.base import Cost, Family
 from netinfer.methods.kernel_method import SharedFitMethod
 from netinfer.methods.needs import Sizes
 from netinfer.methods.pairwise.deflated import deflated_ridge
-from netinfer.methods.pairwise.descent import PairSolver
 from netinfer.methods.pairwise.examples import Examples
+from netinfer.methods.pairwise.gradients import SplitSolver
 from netinfer.methods.pairwise.kronecker import KroneckerRidge
 from netinfer.methods.pairwise.pair_kernels import (
     PairKernel,
@@ -99,7 +99,7 @@ class PairwiseRidge(SharedFitMethod):
         rows = np.searchsorted(problem.known_rows, problem.edge_rows)
         examples = Examples(rows, np.searchsorted(problem.known_columns, problem.edge_columns), problem.values - mean)
         terms = PairKernel.named(self.pair_kernel, problem.symmetric)
-        solver = PairSolver(kernels, terms, examples, seed, monitor.part(0, 0.8))
+        solver = SplitSolver(kernels, terms, examples, monitor.part(0, 0.8))
         return (solver.ridge(penalty, mean, monitor.part(0.8, 1)) for penalty in penalties)
 
     def _dense_path(self, kernels: Kernels, path: Sequence[Self], seed: int, monitor: Monitor) -> Iterator[Model]:

@@ -13,6 +13,7 @@ from netinfer.methods.kernel_method import SharedFitMethod
 from netinfer.methods.needs import Sizes
 from netinfer.methods.pairwise.descent import PairSolver
 from netinfer.methods.pairwise.examples import NegativesSetting, example_count, sample_examples
+from netinfer.methods.pairwise.gradients import SplitSolver
 from netinfer.methods.pairwise.pair_kernels import (
     PairKernel,
     PairKernelSetting,
@@ -54,7 +55,11 @@ class PairwiseSvm(SharedFitMethod):
         terms = PairKernel.named(self.pair_kernel, problem.symmetric)
         examples = sample_examples(problem, self.negatives, np.random.default_rng(seed))
         share = 0.3 if kernels.low_rank else 0.0
-        solver = PairSolver(kernels, terms, examples, seed, monitor.part(0, share))
+        solver = (
+            SplitSolver(kernels, terms, examples, monitor.part(0, share))
+            if kernels.low_rank
+            else PairSolver(kernels, terms, examples, seed)
+        )
         for method in path:
             assert method.cost
             yield solver.svm(method.cost, self.tolerance, monitor.part(share, 1))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from netinfer.compute.memory import fits_at_once
 from netinfer.compute.threads import thread_count
 from netinfer.data import Novelty, Problem
-from netinfer.evaluation.confidence.folds import ENOUGH_HIDDEN
+from netinfer.evaluation.confidence.folds import ENOUGH_HIDDEN, fewest_folds
 from netinfer.evaluation.confidence.spreads import MOST_PAIRS, is_sampled
 from netinfer.methods import Family, Method, runnable
 from netinfer.methods.kernel_method import KernelMethod
@@ -147,7 +147,8 @@ def _folds_to_fit(plan: Plan, fit: Fit) -> int:
     if plan.method.family is Family.AUTO:
         return 0
     shares = {0.1 if kind is Novelty.NONE else 0.2 for kind in plan.calibrated if kind not in fit.folds}
-    return sum(min(max(math.ceil(ENOUGH_HIDDEN / share / plan.whole.edge_count), 2), 10) for share in shares)
+    needed = (math.ceil(ENOUGH_HIDDEN / share / plan.whole.edge_count) for share in shares)
+    return sum(min(max(count, fewest_folds(plan.whole)), 10) for count in needed)
 
 
 def _refit_seconds(method: Method, problem: Problem) -> float:

@@ -1,6 +1,7 @@
-"""Preconditioned L-BFGS in single precision.
+"""Preconditioned L-BFGS, in the precision of its start.
 
 SciPy's takes no preconditioner and works in double precision, which makes these problems many times slower.
+It also holds the GIL.
 """
 
 from collections import deque
@@ -34,22 +35,29 @@ def rounds(monitor: Monitor) -> Iterator[int]:
 
 
 def minimize(
-    function: Callable[[Sequence[Floats]], Slope], start: Sequence[Floats], tolerance: float, monitor: Monitor
+    function: Callable[[Sequence[Floats]], Slope],
+    start: Sequence[Floats],
+    tolerance: float,
+    monitor: Monitor,
+    patience: int = _MEMORY,
 ) -> list[Floats]:
-    """Stops once a few steps together gain less than ``tolerance`` of the value. No step ever raises the value."""
+    """Stops once ``patience`` steps together gain less than ``tolerance`` of the value. No step raises the value."""
     cuts = np.cumsum([part.size for part in start])[:-1]
 
     def parts(vector: Floats) -> list[Floats]:
         return [piece.reshape(part.shape) for piece, part in zip(np.split(vector, cuts), start, strict=True)]
 
-    def newton(vector: Floats) -> Floats:
-        return _flat([divide(part) for divide, part in zip(here.dividers, parts(vector), strict=True)])
+    def flat(pieces: Sequence[Floats]) -> Floats:
+        return np.concatenate([piece.ravel() for piece in pieces], dtype=start[0].dtype)
 
-    point = _flat(start)
+    def newton(vector: Floats) -> Floats:
+        return flat([divide(part) for divide, part in zip(here.dividers, parts(vector), strict=True)])
+
+    point = flat(start)
     here = function(parts(point))
-    gradient = _flat(here.gradient)
+    gradient = flat(here.gradient)
     history: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)
-    values = deque([here.value], maxlen=_MEMORY)
+    values = deque([here.value], maxlen=patience)
     for _ in rounds(monitor):
         step, shares = -gradient, []
         for moved, turned, product in reversed(history):
@@ -68,12 +76,12 @@ def minimize(
             step /= 2
         else:
             break
-        turned = _flat(there.gradient) - gradient
+        turned = flat(there.gradient) - gradient
         if (product := float(np.vdot(step, turned))) > 1e-20:
             history.append((step, turned, product))
         point, here, gradient = point + step, there, gradient + turned
         values.append(here.value)
-        if len(values) == _MEMORY and values[0] - here.value <= tolerance * max(here.value, _NEARLY_PERFECT):
+        if len(values) == patience and values[0] - here.value <= tolerance * max(here.value, _NEARLY_PERFECT):
             break
     return parts(point)
 
@@ -83,7 +91,3 @@ def divider(weights: Floats | float, other: Floats, penalty: Floats | float) -> 
     strengths, axes = np.linalg.eigh(other.T @ other)
     curvatures = weights * strengths.clip(0) + penalty
     return lambda part: (part @ axes / curvatures) @ axes.T
-
-
-def _flat(parts: Sequence[Floats]) -> Floats:
-    return np.concatenate([part.ravel() for part in parts], dtype=np.float32)

@@ -1,14 +1,9 @@
-"""Kernel methods on large networks: time and memory (``size``), and the share of precision kept (``kept``)."""
+"""The share of the exact average precision that each kernel method keeps on approximate kernels."""
 
 import argparse
-import multiprocessing
-import time
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from threading import Event, Thread
 
 import numpy as np
-import psutil
 
 import netinfer
 from harness import data_set, print_header, print_row, simulated
@@ -18,7 +13,7 @@ from netinfer.kernels import mixing
 from netinfer.kernels.low_rank import deflation, split
 from netinfer.methods import create
 from netinfer.methods.algebra import gram
-from netinfer.methods.pairwise import descent
+from netinfer.methods.pairwise import gradients
 from netinfer.scoring import splits
 from netinfer.scoring.metrics import average_precision
 from netinfer.scoring.regions import Region
@@ -42,38 +37,10 @@ OTHERS = (
 SETS = "yeast-ppi", "yeast-metabolic", "enzyme", "huri:2500", "string:2500", "simulated:2500"
 _RANKS = {
     (module, name): getattr(module, name)
-    for module, name in [(mixing, "SPLIT_RANK"), (descent, "SPLIT_RANK"), (deflation, "EIGENVECTORS"), (gram, "RANK")]
+    for module, name in [(mixing, "SPLIT_RANK"), (gradients, "RANK"), (deflation, "EIGENVECTORS"), (gram, "RANK")]
 }
 _NEIGHBOURS = split.NEIGHBOURS
 _HURI_NODES = 8000
-
-
-def whole_run(key: str, nodes: int) -> tuple[float, float, float, float]:
-    """Seconds, CPU seconds and peak gigabytes of a default run with confidence, and the seconds expected for a fit."""
-    problem, process, peak, done = simulated(nodes, 500, 15 * nodes), psutil.Process(), [0], Event()
-
-    def watch() -> None:
-        while not done.wait(0.02):
-            peak[0] = max(peak[0], process.memory_info().rss)
-
-    Thread(target=watch, daemon=True).start()
-    start, cpu = time.perf_counter(), time.process_time()
-    netinfer.predict(problem, key, top=10_000)
-    done.set()
-    return (
-        time.perf_counter() - start,
-        time.process_time() - cpu,
-        peak[0] / 1e9,
-        create(key, {}).needs(problem).fit_seconds,
-    )
-
-
-def size(keys: list[str], sizes: list[int]) -> None:
-    print_header("Method", "Nodes", "Seconds", "CPU seconds", "Peak, GB", "Expected for one fit, s")
-    for key in keys:
-        for nodes in sizes:
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-                print_row(key, nodes, *pool.submit(whole_run, key, nodes).result())
 
 
 def problem_named(name: str) -> netinfer.Problem:
@@ -122,17 +89,12 @@ def kept(keys: list[str], names: list[str], hold_out: str, folds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", nargs="?", choices=["size", "kept"])
     parser.add_argument("--methods", nargs="+", default=[*FIXED, *OTHERS])
-    parser.add_argument("--nodes", nargs="+", type=int, default=[5000, 10_000, 20_000])
     parser.add_argument("--data", nargs="+", default=SETS)
     parser.add_argument("--hold-out", choices=["edges", "nodes"], default="edges")
     parser.add_argument("--folds", type=int, default=5, help="how many of the five folds to run")
     options = parser.parse_args()
-    if options.table != "kept":
-        size(options.methods, options.nodes)
-    if options.table != "size":
-        kept(options.methods, options.data, options.hold_out, options.folds)
+    kept(options.methods, options.data, options.hold_out, options.folds)
 
 
 if __name__ == "__main__":
