@@ -5,6 +5,16 @@ from numpy.testing import assert_array_equal
 from netinfer.data import Similarity, Table
 from netinfer.errors import InputError
 from netinfer.formats import read_any, read_groups, read_ids, read_node_data, read_pairs
+from netinfer.formats.sheets import sheet
+
+
+def test_a_table_too_large_for_the_memory_is_refused(write, monkeypatch):
+    path = write("gene\ta\tb\ng1\t0.5\t1.5\ng2\t2.5\t0.1\n")
+    monkeypatch.setattr(sheet, "_FEW_CELLS", 0)
+    assert read_node_data(path).values.shape == (2, 2)
+    monkeypatch.setenv("NETINFER_MEMORY_GB", "0.001")
+    with pytest.raises(InputError, match="more than the free memory"):
+        read_node_data(path)
 
 
 def test_numbers_categories_and_annotations_are_told_apart(write):

@@ -9,9 +9,10 @@ import psutil
 import pytest
 
 import netinfer
-from netinfer import InputError, Monitor, project
+from netinfer import Cancelled, InputError, Monitor, project
 from netinfer.cli import main
 from netinfer.compute import memory
+from netinfer.compute.linalg import matmul
 from netinfer.data import Kind, Novelty
 from netinfer.evaluation.confidence import spreads
 from netinfer.methods import METHODS, create
@@ -159,6 +160,20 @@ def test_a_list_of_all_pairs_counts_towards_memory(monkeypatch):
     with pytest.raises(InputError, match=r"only the best [\d,]+ predictions"):
         netinfer.predict(ring, "degree", top=None, confidence=False)
     assert len(netinfer.predict(ring, "degree", confidence=False)) == 1000
+
+
+def test_cancel_reaches_the_algebra_inside_a_fit(monkeypatch):
+    monitor = Monitor()
+
+    def cancelled_fit(*_):
+        monitor.cancel.set()
+        matmul(np.ones((2, 2)), np.ones((2, 2)))
+        pytest.fail("The product went ahead.")
+
+    monkeypatch.setattr(type(create("degree", {})), "fit", cancelled_fit)
+    with pytest.raises(Cancelled):
+        netinfer.predict(planted("undirected"), "degree", monitor=monitor)
+    assert matmul(np.ones((2, 2)), np.ones((2, 2))).sum() == 8
 
 
 def test_a_run_that_outgrows_its_estimate_is_stopped(monkeypatch):

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from netinfer.arrays import Floats, Sparse
-from netinfer.compute.threads import WORTH_THREADS, in_threads
+from netinfer.compute.threads import WORTH_THREADS, checkpoint, in_threads
 from netinfer.progress import Monitor
 
 _SAFE_CONDITION = 5000
@@ -18,6 +18,7 @@ def matmul(first: Floats, second: Floats) -> Floats:
 
     The pieces are the same however many threads there are, and so is the rounding.
     """
+    checkpoint()
     tall = len(first) >= first.shape[1]
     pieces = [slice(start, start + _NODES_AT_ONCE) for start in range(0, max(first.shape), _NODES_AT_ONCE)]
     if len(pieces) < 2 or first.size * second.shape[1] < WORTH_THREADS:
@@ -31,6 +32,7 @@ def matmul(first: Floats, second: Floats) -> Floats:
 
 def spectrum(symmetric: Floats, tolerance: float = 1e-7) -> tuple[Floats, Floats]:
     """The eigenvalues above ``tolerance`` times the largest, in falling order, and their vectors as columns."""
+    checkpoint()
     values, vectors = np.linalg.eigh(symmetric.astype(np.float64, copy=False))
     kept = np.flatnonzero(values > tolerance * max(values.max(initial=0.0), 0.0))[::-1]
     return values[kept], vectors[:, kept]
@@ -78,7 +80,7 @@ def inverse_cholesky(matrix: Floats) -> Floats:
     first, second = slice(len(matrix) // 2), slice(len(matrix) // 2, None)
     root = np.zeros_like(matrix)
     root[first, first] = leading = inverse_cholesky(matrix[first, first])
-    below = matrix[second, first] @ leading.T
+    below = matmul(matrix[second, first], leading.T)
     root[second, second] = trailing = inverse_cholesky(matrix[second, second] - below @ below.T)
     root[second, first] = -trailing @ (below @ leading)
     return root

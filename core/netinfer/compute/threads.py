@@ -5,9 +5,9 @@ numba's own ``parallel=True`` can abort the process when two threads enter it, s
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ContextDecorator
+from contextlib import ContextDecorator, contextmanager
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -86,9 +86,20 @@ _worker = _Worker()
 
 
 def checkpoint() -> None:
-    """Raise if the `in_threads` call that led here was cancelled. It serves models, which outlive any monitor."""
+    """Raise if any job that led here was cancelled. It serves models and algebra, which have no monitor."""
     for monitor in _worker.monitors:
         monitor.check()
+
+
+@contextmanager
+def heeding(*monitors: Monitor) -> Iterator[None]:
+    """Make `checkpoint` heed these too, on this thread and on those that it starts by `in_threads`."""
+    before = _worker.monitors
+    _worker.monitors = tuple({id(monitor): monitor for monitor in (*before, *monitors)}.values())
+    try:
+        yield
+    finally:
+        _worker.monitors = before
 
 
 def in_threads(work: Callable[[Item], Result], items: Sequence[Item], monitor: Monitor) -> list[Result]:
@@ -96,12 +107,9 @@ def in_threads(work: Callable[[Item], Result], items: Sequence[Item], monitor: M
     outer = _worker.monitors
 
     def watched(item: Item) -> Result:
-        _worker.monitors = (*outer, monitor)
-        try:
+        with heeding(*outer, monitor):
             checkpoint()
             return work(item)
-        finally:
-            _worker.monitors = outer
 
     if len(items) < 2 or _worker.busy:
         return [watched(item) for item, _ in monitor.each(items)]

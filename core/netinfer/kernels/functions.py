@@ -39,7 +39,8 @@ class _OnFeatures(Kernel):
         most = 2 * len(second) > len(self._squares)
         left, right = self._features[first], self._transposed if most else self._features[second].T
         products: Floats = dense_product(left, csr_array(right)) if isinstance(left, csr_array) else left @ right
-        return products.take(second, axis=1) if most else products
+        in_order = not most or np.array_equal(second, np.arange(len(self._squares)))
+        return products if in_order else products.take(second, axis=1)
 
 
 class Cosine(_OnFeatures):

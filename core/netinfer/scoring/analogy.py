@@ -1,6 +1,7 @@
 """The support of a kernel method: known edges between nodes like those of the pair."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -9,15 +10,16 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from netinfer.arrays import Floats, Indices, Sparse
-from netinfer.compute.threads import checkpoint
+from netinfer.arrays import Flags, Floats, Indices, Sparse
+from netinfer.compute.threads import compiled, in_threads
 from netinfer.data import Problem
 from netinfer.kernels import Kernel, Kernels, NodeKernel
 from netinfer.kernels.combination import GappedKernel
+from netinfer.progress import Monitor
 from netinfer.scoring.support import Support, joined, support_of
 
 _NEAREST = 6
-_LIKENESS_CELLS = 4_000_000
+_LIKENESS_CELLS = 2_000_000
 
 
 class _Likeness:
@@ -32,13 +34,16 @@ class _Likeness:
         self._total = np.zeros((len(distinct), len(known)), dtype=np.float32)
         for (name, share), part in zip(kernel.shares.items(), kernel.parts, strict=True):
             block = part.block(distinct, known)
-            block -= block.mean(axis=1, keepdims=True)
-            block *= (block > 0) * np.float32(share)
-            if isinstance(part, GappedKernel):
-                block[~part.present[distinct]] = block[:, ~part.present[known]] = 0
-            block[distinct[:, None] == known] = 0
+            present = part.present if isinstance(part, GappedKernel) else np.ones(count, dtype=bool)
+            shares = np.float32(share) * present[distinct]
+            _keep_excess(block, block.mean(axis=1), shares, present[known], distinct, known, self._total)
             self._blocks[name] = block
-            self._total += block
+
+    def of(self, pairs: slice) -> Self:
+        """For some of the nodes that were given."""
+        some = copy(self)
+        some._place = self._place[pairs]
+        return some
 
     def by_source(self, pairs: Indices, others: Indices) -> Iterator[tuple[str, Floats]]:
         cells = self._place[pairs] * len(self._known) + self._rank[others]
@@ -48,8 +53,22 @@ class _Likeness:
         return self._total[self._place[pairs], self._rank[others]]
 
     def nearest(self) -> Indices:
+        distinct, place = np.unique(self._place, return_inverse=True)
         count = min(_NEAREST, len(self._known))
-        return self._known[np.argpartition(self._total, -count, axis=1)[:, -count:]][self._place]
+        return self._known[np.argpartition(self._total[distinct], -count, axis=1)[:, -count:]][place]
+
+
+@compiled
+def _keep_excess(
+    block: Floats, means: Floats, shares: Floats, present: Flags, nodes: Indices, known: Indices, total: Floats
+) -> None:
+    """Leaves each row's excess over its mean, times its share, and adds that to the total."""
+    for i, node in enumerate(nodes):
+        row, sums, mean, share = block[i], total[i], means[i], shares[i]
+        for j in range(len(row)):
+            excess = (row[j] - mean) * share
+            row[j] = excess if (excess > 0) & present[j] & (known[j] != node) else np.float32(0)
+            sums[j] += row[j]
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,18 +109,21 @@ class Analogy:
 
     def __call__(self, rows: Indices, columns: Indices) -> Support:
         step = max(1, _LIKENESS_CELLS // max(len(self.problem.known_rows), len(self.problem.known_columns)))
-        return joined(
-            self._support(rows[start : start + step], columns[start : start + step]).with_columns(
-                pl.col("pair") + start
-            )
-            for start in range(0, len(rows), step)
-        )
+
+        def some(start: int) -> Support:
+            support = self._support(rows[start : start + step], columns[start : start + step])
+            return support.with_columns(pl.col("pair") + start)
+
+        return joined(in_threads(some, range(0, len(rows), step), Monitor()))
 
     def _support(self, rows: Indices, columns: Indices) -> Support:
-        checkpoint()
         problem = self.problem
-        of_rows = _Likeness(self.rows, rows, problem.known_rows, len(problem.rows))
-        of_columns = _Likeness(self.columns, columns, problem.known_columns, len(problem.columns))
+        if problem.symmetric and self.rows is self.columns:
+            both = _Likeness(self.rows, np.r_[rows, columns], problem.known_rows, len(problem.rows))
+            of_rows, of_columns = both.of(slice(len(rows))), both.of(slice(len(rows), None))
+        else:
+            of_rows = _Likeness(self.rows, rows, problem.known_rows, len(problem.rows))
+            of_columns = _Likeness(self.columns, columns, problem.known_columns, len(problem.columns))
         by_column = self.column_weights is not None and problem.column_degrees[columns].all()
         distant = not (self.local and (by_column or problem.row_degrees[rows].all()))
         column_weights = self.weights if distant else self.column_weights

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy
-from scipy.special import expit, log_expit, logit
+from scipy.special import expit, gammaincc, log_expit, logit
 
 from netinfer.arrays import Floats
 from netinfer.scoring.ranking import Rehearsal, Spread
@@ -61,7 +61,7 @@ def places(folds: Sequence[Rehearsal]) -> Floats:
 
 def beats_chance(hidden: Floats) -> bool:
     """Fisher's test of whether these `places` are clearly better than a random order would give."""
-    return bool(scipy.stats.gamma.sf(-np.log(hidden.mean(axis=0)).sum() / _MARGIN, hidden.shape[1]) < _LUCK)
+    return bool(gammaincc(hidden.shape[1], -np.log(hidden.mean(axis=0)).sum() / _MARGIN) < _LUCK)
 
 
 def fit_curve(hidden: Floats, spread: Spread, missing: float | None, weight: float = 1.0) -> Curve:

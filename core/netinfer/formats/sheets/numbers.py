@@ -45,11 +45,12 @@ def mostly_values(cells: Iterable[str]) -> bool:
 
 def parse_numbers(cells: pl.DataFrame, *, expect_decimal_comma: bool, decimal: str | None = None) -> Numbers:
     """All cells at once, so that one decimal mark holds for the whole table. ``decimal`` names it, if it is known."""
-    written = pl.concat(cells.get_columns(), rechunk=True)
-    values = written.cast(pl.Float64, strict=False)
+    written = pl.concat(cells.get_columns(), rechunk=False)
+    values = pl.concat(cells.cast(pl.Float64, strict=False).get_columns(), rechunk=False)
     text = ambiguous = np.zeros(len(written), dtype=bool)
-    unread = values.is_null() & written.is_not_null()
-    if unread.any() or decimal == "comma":
+    if values.null_count() > written.null_count() or decimal == "comma":
+        written, values = written.rechunk(), values.rechunk()
+        unread = values.is_null() & written.is_not_null()
         gaps = written.str.to_lowercase().is_in(MISSING).fill_null(True)
         if (unread & ~gaps).any() or decimal == "comma":
             values, ambiguous = _parse_formatted(written, expect_decimal_comma, decimal)

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from netinfer.arrays import Flags, Floats
+from netinfer.compute.memory import make_room
 from netinfer.errors import InputError, examples
 from netinfer.formats.sheets.dialect import Dialect, Row
 from netinfer.formats.sheets.filters import Condition
@@ -23,6 +24,8 @@ from netinfer.read_options import ReadOptions
 
 JUDGED_BYTES = 2**22
 _RECORD = "record"
+_FEW_CELLS = 2_000_000
+_CELL_BYTES = 45  # beside its text, while it is turned into a number
 
 
 @dataclass(frozen=True)
@@ -144,7 +147,13 @@ class Sheet:
                 frame = frame.filter(pl.any_horizontal(pl.exclude(_RECORD).is_not_null()))
             count += frame.height
             kept.append((frame.filter(*tests) if tests else frame).cast({str(at): pl.String for at in whole}))
+            self._require_room(sum(map(len, kept)) * len(names))
         return pl.concat(kept[1:] or kept), count
+
+    def _require_room(self, cells: int) -> None:
+        if cells > _FEW_CELLS and not make_room(cells * _CELL_BYTES):
+            cause = f"it has over {cells:,} cells, more than the free memory can hold. Keep fewer rows or columns."
+            raise InputError(cause, file=self.path)
 
     def _filter_note(self, conditions: list[tuple[Condition, int]], kept: int, count: int) -> str:
         filters = " and ".join(self.options.filters)

@@ -36,7 +36,7 @@ class Matrix:
 
     @property
     def binary(self) -> bool:
-        return bool(np.isin(self.values[~np.isnan(self.values)], (0, 1)).all())
+        return bool(((self.values == 0) | (self.values == 1) | np.isnan(self.values)).all())
 
     @property
     def diagonal(self) -> Floats:
@@ -127,7 +127,7 @@ def read_matrix(sheet: Sheet) -> Matrix:
         return Matrix(columns if adjacency else tuple(f"row {i + 1}" for i in range(len(cells))), columns, values)
     rows = row_ids(cells, 0)
     columns = spelled_like(columns, rows)
-    if set(rows) != set(columns):
+    if rows == columns or set(rows) != set(columns):
         return Matrix(rows, columns, values)
     position = {node: i for i, node in enumerate(columns)}
     return Matrix(rows, rows, values[:, [position[node] for node in rows]])
@@ -204,6 +204,8 @@ def matrix_network(sheet: Sheet, matrix: Matrix) -> Network:
 
 def _is_symmetric(values: Floats) -> bool:
     """A matrix of which only one triangle is filled in counts as symmetric."""
+    if np.array_equal(values, values.T):
+        return True
     gaps = np.isnan(values)
     upper = np.triu_indices(len(values), 1)
     if gaps[upper].all() or gaps.T[upper].all():

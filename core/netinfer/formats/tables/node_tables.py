@@ -256,8 +256,10 @@ def _numeric_columns(cells: Cells, columns: list[int]) -> tuple[list[int], Float
     for position in np.flatnonzero(keep & (texts >= 5)):
         keep[position] = not _are_grades(cells.text(columns[position]), parsed.text[:, position])
     numeric = [column for column, kept in zip(columns, keep, strict=True) if kept]
-    cells.require_numbers(numeric, Numbers(parsed.values[:, keep], parsed.text[:, keep], parsed.ambiguous[:, keep]))
-    return numeric, parsed.values[:, keep]
+    if not keep.all():
+        parsed = Numbers(parsed.values[:, keep], parsed.text[:, keep], parsed.ambiguous[:, keep])
+    cells.require_numbers(numeric, parsed)
+    return numeric, parsed.values
 
 
 def _are_grades(column: pl.Series, is_text: Flags) -> bool:

@@ -67,7 +67,7 @@ def _look_alikes(members: Members, rows: Indices, columns: Indices) -> Support:
         NodeKernel({**side.sources, NETWORK: side.kernels[NETWORK]}, side.mixtures[side.mixed])
         for side in (members.rows, members.columns)
     )
-    analogy = Analogy.of(Kernels(members.problem, of_rows, of_columns))
+    analogy = Analogy.of(Kernels(members.problem, of_rows, of_rows if members.problem.symmetric else of_columns))
     analogy = replace(analogy, own=None, local=True, column_weights=analogy.weights)
     return _as_shares(analogy(rows, columns).with_columns(pl.col("amount") ** 2), "pair", "source")
 

@@ -6,7 +6,8 @@ from typing import Annotated
 import numpy as np
 
 from netinfer.arrays import Floats
-from netinfer.compute.linalg import unit_rows
+from netinfer.compute.linalg import matmul, unit_rows
+from netinfer.compute.threads import checkpoint
 from netinfer.methods.embedding.base import Embedding
 from netinfer.params import Param
 from netinfer.scoring import FactorModel, Model
@@ -35,7 +36,9 @@ class KernelCca(Embedding):
         heat = np.exp(-self.diffusion * rates)
         shrunk = (values / (values + self.penalty))[:, None]
         coupling = shrunk * modes * (heat / (heat + self.penalty))
-        best: Floats = shrunk * np.linalg.eigh(coupling @ coupling.T)[1][:, ::-1]
+        products = matmul(coupling, coupling.T)
+        checkpoint()
+        best: Floats = shrunk * np.linalg.eigh(products)[1][:, ::-1]
         return best
 
     def model(self, places: Floats) -> Model:

@@ -40,7 +40,7 @@ def subspace(kernels: Kernels, dimensions: int, stiffness: float, monitor: Monit
             found: Floats = (kernels.to_known_rows - kernels.known_rows.mean(axis=0)) @ weights
             return found
 
-        return Subspace(values, vectors.T @ np.asarray(laplacian @ vectors), places)
+        return Subspace(values, matmul(vectors.T, np.asarray(laplacian @ vectors)), places)
 
     kernel = kernels.deflations(monitor.part(0, 0.4))[0]
     functions, weights = _smoothest(kernel, laplacian, dimensions + SPARE, stiffness, monitor.part(0.4, 1))

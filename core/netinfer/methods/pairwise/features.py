@@ -27,8 +27,8 @@ def features_of(kernels: Kernels, monitor: Monitor) -> Features:
         points = vectors * np.sqrt(values)
         return Features(
             values,
-            lambda factor: points @ factor,
-            lambda places: points.T @ places,
+            lambda factor: matmul(points, factor),
+            lambda places: matmul(points.T, places),
             lambda factor: kernels.to_known_rows @ (vectors / np.sqrt(values) @ factor).astype(np.float32),
         )
 

@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from netinfer.arrays import Floats
+from netinfer.compute.linalg import matmul
+from netinfer.compute.threads import checkpoint
 
 _ANCHOR_RATIO = 3.5
 _GRID = 40
@@ -26,7 +28,7 @@ class KroneckerRidge:
         self._products = np.outer(self._row_values, self._column_values).astype(rows.dtype)
 
     def weights(self, labels: Floats, penalty: float) -> Floats:
-        return self._filtered(self._row_vectors.T @ labels @ self._column_vectors, penalty)
+        return self._filtered(self._rotated(labels), penalty)
 
     def left_out(self, labels: Floats, weights: Floats, penalty: float) -> Floats:
         """Each cell's prediction by the model that was not shown it."""
@@ -37,7 +39,7 @@ class KroneckerRidge:
 
         The filter varies so smoothly with the penalty that the weights for a few penalties give those between them.
         """
-        rotated = self._row_vectors.T @ labels @ self._column_vectors
+        rotated = self._rotated(labels)
         low, high = min(penalties), max(penalties)
         anchors = np.geomspace(low, high, 3 + int(np.log(high / low) / np.log(_ANCHOR_RATIO)))
         at_anchors = np.stack([self._filtered(rotated, anchor) for anchor in anchors.tolist()])
@@ -48,8 +50,11 @@ class KroneckerRidge:
             residuals /= self._diagonal(penalty)
             yield float(np.square(residuals, out=residuals).mean())
 
+    def _rotated(self, labels: Floats) -> Floats:
+        return matmul(matmul(self._row_vectors.T, labels), self._column_vectors)
+
     def _filtered(self, rotated: Floats, penalty: float) -> Floats:
-        return self._row_vectors @ (rotated / (self._products + penalty)) @ self._column_vectors.T
+        return matmul(matmul(self._row_vectors, rotated / (self._products + penalty)), self._column_vectors.T)
 
     def _diagonal(self, penalty: float) -> Floats:
         rows, columns = self._row_vectors, self._column_vectors
@@ -58,7 +63,7 @@ class KroneckerRidge:
         if self._symmetric:
             # Each term of a symmetric filter is plus or minus a square.
             for first, second in zip(left.T, right.T, strict=True):
-                mirrored = (rows * first) @ rows.T
+                mirrored = matmul(rows * first, rows.T)
                 np.fill_diagonal(mirrored, 0)
                 diagonal += first @ second / (first @ first) * mirrored**2
         return diagonal
@@ -80,5 +85,6 @@ class KroneckerRidge:
 
 
 def _decompose(kernel: Floats) -> tuple[Floats, Floats]:
+    checkpoint()
     values, vectors = np.linalg.eigh(kernel.astype(np.float64))
     return values.clip(1e-14 * max(values[-1], 1e-14)), vectors.astype(kernel.dtype)

@@ -77,7 +77,7 @@ def pairwise_factors(
     """
     row_totals = weights.sum(axis=1)
     row_offsets, column_offsets = terms.sum * (rows @ row_totals), terms.sum * (columns @ weights.sum(axis=0))
-    left = rows @ weights
+    left = matmul(rows, weights)
     if not terms.metric:
         left *= terms.product
         return left, row_offsets, column_offsets

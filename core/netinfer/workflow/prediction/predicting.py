@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from netinfer.compute.threads import one_blas_thread
+from netinfer.compute.threads import heeding, one_blas_thread
 from netinfer.data import Novelty, Prediction, Problem
 from netinfer.evaluation.confidence.calibration import FEWEST_HIDDEN, Calibration, calibrate
 from netinfer.evaluation.confidence.folds import rehearse
@@ -59,7 +59,8 @@ def predict(
     fit = fit_for(plan)
     monitor = admit(of_prediction(plan, fit), partial(ways_to_predict, plan), monitor or Monitor())
     try:
-        return answer(plan, fit, monitor)
+        with heeding(monitor):
+            return answer(plan, fit, monitor)
     finally:  # a cancelled run leaves the stages that it finished
         if fit.model:
             keep(plan, fit)
