@@ -1,50 +1,51 @@
-"""The share of the exact average precision that each kernel method keeps on approximate kernels."""
+"""The share of the exact average precision that each kernel method keeps on approximate kernels.
+
+A data set such as ``huri:3500`` is the network among so many nodes, drawn in proportion to their degrees.
+"""
 
 import argparse
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
+from multiprocessing import get_context
 
 import numpy as np
 
 import netinfer
-from harness import data_set, print_header, print_row, simulated
+from harness import KERNEL_METHODS, data_set, print_header, print_row, simulated
 from netinfer import Monitor
+from netinfer.compute.threads import one_blas_thread, thread_count
 from netinfer.data import Novelty
 from netinfer.kernels import mixing
 from netinfer.kernels.low_rank import deflation, split
 from netinfer.methods import create
 from netinfer.methods.algebra import gram
+from netinfer.methods.completion import basis, kernel
 from netinfer.methods.pairwise import gradients
 from netinfer.scoring import splits
 from netinfer.scoring.metrics import average_precision
 from netinfer.scoring.regions import Region
 
-FIXED = {
+SETTINGS = {
     "pairwise-ridge": {"penalty": 1.0},
     "pairwise-svm": {"cost": 0.3},
-    "metric-learning": {},
     "kernel-cca": {"dimensions": 70},
     "kernel-metric": {"dimensions": 70},
+    "local-svm": {"cost": 1.0},
+    "local-ridge": {"penalty": 1.0},
+    "nearest-neighbour": {"neighbours": 15},
+    "spectral-completion": {"penalty": 0.12, "eta": 0.85, "zeta": 0.85},
 }
-"""With these settings both paths solve the same problem. Other methods choose their own."""
-OTHERS = (
-    "local-svm",
-    "local-ridge",
-    "nearest-neighbour",
-    "spectral-completion",
-    "logistic-factorization",
-    "kernel-completion",
-)
-SETS = "yeast-ppi", "yeast-metabolic", "enzyme", "huri:2500", "string:2500", "simulated:2500"
-_RANKS = {
-    (module, name): getattr(module, name)
-    for module, name in [(mixing, "SPLIT_RANK"), (gradients, "RANK"), (deflation, "EIGENVECTORS"), (gram, "RANK")]
-}
-_NEIGHBOURS = split.NEIGHBOURS
-_HURI_NODES = 8000
+"""Given, so that both paths solve the same problem."""
+METHODS = [key for key in KERNEL_METHODS if key != "logistic-factorization"]  # it has only an exact path
+SETS = "huri:3500", "string:3500", "yeast-ppi", "yeast-metabolic", "enzyme", "ecoli-sirene"
+RANKS = (
+    (mixing, "SPLIT_RANK"), (gradients, "RANK"), (deflation, "EIGENVECTORS"), (gram, "RANK"), (basis, "PATTERNS"),
+    (kernel, "_SAMPLE"),
+)  # fmt: skip
 
 
 def problem_named(name: str) -> netinfer.Problem:
-    """``huri:2500`` is the network among so many nodes, drawn in proportion to their degrees."""
     name, _, count = name.partition(":")
     if name == "simulated":
         return simulated(int(count), 500, 15 * int(count))
@@ -58,43 +59,53 @@ def problem_named(name: str) -> netinfer.Problem:
     return netinfer.load(netinfer.Network.from_pairs(pairs), data=list(whole.inputs.data))
 
 
-def precision(problem: netinfer.Problem, key: str, hold_out: str, folds: int, *, exact: bool) -> float:
-    """The ranks shrink with the network, to the share of its nodes that they have in HuRI.
-
-    Hidden edges are ranked among the pairs of known nodes, and hidden nodes' edges among all their pairs.
-    """
-    nodes = max(problem.known_block.shape)
+@one_blas_thread
+def precision(problem: netinfer.Problem, key: str, options: argparse.Namespace, *, exact: bool) -> float:
+    """Hidden edges are ranked among the pairs of known nodes, and hidden nodes' edges among all their pairs."""
     mixing.EXACT_NODES = mixing.EXACT_CELLS = np.inf if exact else 0
-    for (module, name), rank in _RANKS.items():
-        setattr(module, name, min(rank, rank * nodes // _HURI_NODES))
-    split.NEIGHBOURS = min(_NEIGHBOURS, nodes // 20)
-    method, monitor, found = create(key, FIXED.get(key, {})), Monitor(), []
-    for fold in splits.split(problem, splits.HoldOut(hold_out), 5, 0)[:folds]:
-        train = replace(fold.train, wanted=frozenset({Novelty.NONE})) if hold_out == "edges" else fold.train
-        known = Region(train.known_rows, train.known_columns, problem.symmetric)
-        ranked = replace(fold, regions=(known,)) if hold_out == "edges" else fold
+    method, monitor, found = create(key, SETTINGS.get(key, {})), Monitor(), []
+    for fold in splits.split(problem, splits.HoldOut(options.hold_out), 5, options.seed)[: options.folds]:
+        train, ranked = fold.train, fold
+        if options.hold_out == "edges":
+            train = replace(train, wanted=frozenset({Novelty.NONE}))
+            ranked = replace(fold, regions=(Region(train.known_rows, train.known_columns, problem.symmetric),))
         found.append(average_precision(*ranked.rank(method.fit(train, 0, monitor), monitor)))
     return float(np.mean(found))
 
 
-def kept(keys: list[str], names: list[str], hold_out: str, folds: int) -> None:
-    print_header("Data", "Method", "Exact average precision", "Share kept")
-    for name in names:
-        problem = problem_named(name)
-        for key in keys:
-            if not create(key, {}).obstacle(problem):
-                exact, approximate = (precision(problem, key, hold_out, folds, exact=way) for way in (True, False))
-                print_row(name, key, exact, f"{approximate / exact:.0%}")
+def shares_kept(name: str, options: argparse.Namespace) -> list[str]:
+    """It changes the ranks, so it needs a process of its own."""
+    problem = problem_named(name)
+    nodes = max(problem.known_block.shape)
+    for module, rank in RANKS:
+        setattr(module, rank, int(getattr(module, rank) * min(1, nodes / options.as_in)))
+    split.NEIGHBOURS = min(split.NEIGHBOURS, nodes // 20)
+
+    def share(key: str) -> str:
+        if create(key, {}).obstacle(problem):
+            return ""
+        exact, approximate = (precision(problem, key, options, exact=way) for way in (True, False))
+        return f"{approximate / exact:.1%}"
+
+    return list(map(share, options.methods))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--methods", nargs="+", default=[*FIXED, *OTHERS])
+    parser.add_argument("--methods", nargs="+", default=METHODS)
     parser.add_argument("--data", nargs="+", default=SETS)
     parser.add_argument("--hold-out", choices=["edges", "nodes"], default="edges")
-    parser.add_argument("--folds", type=int, default=5, help="how many of the five folds to run")
+    parser.add_argument("--folds", type=int, default=1, help="how many of the five folds to run")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument(
+        "--as-in", type=int, default=3500, help="smaller networks get the ranks' share of so many nodes"
+    )
     options = parser.parse_args()
-    kept(options.methods, options.data, options.hold_out, options.folds)
+    with ProcessPoolExecutor(thread_count(), get_context("spawn"), max_tasks_per_child=1) as pool:
+        columns = list(pool.map(partial(shares_kept, options=options), options.data))
+    print_header("Method", *options.data)
+    for key, *shares in zip(options.methods, *columns, strict=True):
+        print_row(f"`{key}`", *shares)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,8 @@ from netinfer.errors import InputError
 GB = 1e9
 CEILING = "NETINFER_MEMORY_GB"
 _FOR_CONCURRENT_FITS = 3 * GB
+_WITHOUT_ARRAYS = str, int, float, type, ModuleType
+_MANY = 1000  # so many texts are IDs, which are slow to walk through
 
 _releases: list[Callable[[], None]] = []
 
@@ -69,7 +71,7 @@ def footprint(value: object, *shared: object) -> int:
     seen, waiting, total = set(map(id, shared)), [value], 0
     while waiting:
         item = waiting.pop()
-        if id(item) in seen or isinstance(item, str | type | ModuleType):
+        if id(item) in seen or isinstance(item, _WITHOUT_ARRAYS):
             continue
         seen.add(id(item))
         if isinstance(item, np.ndarray):
@@ -77,6 +79,6 @@ def footprint(value: object, *shared: object) -> int:
             waiting.append(item.base)
         elif isinstance(item, FunctionType):  # not its globals
             waiting += item.__closure__ or ()
-        else:
+        elif not (isinstance(item, tuple | dict) and len(item) > _MANY and isinstance(next(iter(item)), str)):
             waiting += gc.get_referents(item)
     return total

@@ -57,12 +57,16 @@ class KernelMethod(Method):
         """Of one `fit_kernels` or, with automatic settings, one `fit_path`. By default a decomposition a model."""
         return sizes.cost(len(self.candidates()) * sizes.eigen_seconds, min(sizes.known, 2000), 0)
 
+    def needs_settled(self, problem: Problem) -> Cost:
+        """Of one model, once the automatic settings are chosen."""
+        path = self.candidates()
+        return path[len(path) // 2].needs_once(problem, Sizes.of(problem))
+
     def needs(self, problem: Problem) -> Cost:
-        sizes, path = Sizes.of(problem), self.candidates()
-        final = path[len(path) // 2].needs_once(problem, sizes)
+        path, final = self.candidates(), self.needs_settled(problem)
         seconds, peak = final.fit_seconds, final.peak_bytes
         if len(path) > 1:
-            walk = self.needs_once(problem, sizes)
+            walk = self.needs_once(problem, Sizes.of(problem))
             seconds += tuning_seconds(problem, walk, len(path))
             peak = max(peak, walk.peak_bytes)
         kinds = problem.wanted & candidate_regions(problem).keys()

@@ -4,7 +4,7 @@ Edges that are truly missing are taken to rank as hidden ones do. If ``M`` are m
 edges falls at some rank among the unknown pairs, the pair at that rank is real with chance ``M f``.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -37,6 +37,10 @@ class Calibration:
     chances: Mapping[Novelty, Chance]
     learned: frozenset[Novelty]
     room: float
+
+    def only(self, kinds: Collection[Novelty]) -> "Calibration":
+        chances = {kind: chance for kind, chance in self.chances.items() if kind in kinds}
+        return Calibration(chances, self.learned.intersection(kinds), self.room)
 
     def confidence(self, kind: Novelty, scores: Floats) -> Floats:
         """NaN for a kind that could not be measured."""

@@ -44,7 +44,7 @@ class ClimbingMethod(KernelMethod):
         if not tries:
             return once
         # The tries share their kernels, which are about half of a fit, and start warm.
-        walk = replace(once, fit_seconds=once.fit_seconds * (1 + tries / 2))
+        walk = replace(once, fit_seconds=self.needs_settled(problem).fit_seconds * (1 + tries / 2))
         return replace(once, fit_seconds=once.fit_seconds + tuning_seconds(problem, walk, 2 * tries))
 
     def fit_kernels(self, kernels: Kernels, seed: int, monitor: Monitor) -> Model:

@@ -93,7 +93,7 @@ class SpectralCompletion(ClimbingMethod):
 
     def needs_once(self, problem: Problem, sizes: Sizes) -> Cost:
         rank, pairs = self.rank or (100 if problem.values is None else 16), problem.known_block.shape
-        turns = 4000 * sizes.known if sizes.low_rank else sizes.cells
+        turns = 1500 * sizes.known if sizes.low_rank else sizes.cells
         step = 5e-11 * (rank + 16) * turns + rank * (1e-6 * sizes.known + 1e-9 * problem.edge_count)
         step += 1e-8 * pairs[0] * pairs[1] * (self.loss == "logistic")
         steps = 12 if problem.values is None and self.loss == "squared" else 40

@@ -48,7 +48,8 @@ class Embedding(SharedFitMethod):
         if not sizes.low_rank:
             return sizes.cost(3 * sizes.eigen_seconds, dimensions, 24 * sizes.known**2)
         width = dimensions + SPARE
-        return sizes.cost(sizes.known * width * (3e-6 + 1e-8 * width), dimensions, 90 * sizes.known * width)
+        seconds = width * (sizes.known * (3e-6 + 1e-8 * width) + 2e-7 * width**2)
+        return sizes.cost(seconds, dimensions, 90 * sizes.known * width)
 
     def fit_path(self, kernels: Kernels, path: Sequence[Self], seed: int, monitor: Monitor) -> Iterator[Model]:
         dimensions = path[-1].dimensions

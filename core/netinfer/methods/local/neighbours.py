@@ -30,7 +30,7 @@ class NearestNeighbour(LocalMethod):
 
     def needs_once(self, problem: Problem, sizes: Sizes) -> Cost:
         if sizes.low_rank:  # one pass over the kernels, without a split
-            return Cost(0.5 * sizes.kernel_seconds, 8e-9, 1.5e8 + 1e4 * sizes.nodes)
+            return Cost(0.35 * sizes.kernel_seconds, 8e-9, 1e8 + 5e3 * sizes.nodes)
         return sizes.cost(1e-8 * sizes.cells * len(self.candidates()), 100, 8 * sizes.cells)
 
     def fit_owners(self, task: Task, seed: int, monitor: Monitor) -> Fitted:

@@ -65,9 +65,9 @@ class LocalSvm(LocalMethod):
     def needs_once(self, problem: Problem, sizes: Sizes) -> Cost:
         models, (rows, columns) = len(self.candidates()), problem.known_block.shape
         owners, examples = rows + columns * problem.bipartite, rows * columns * (1 + problem.bipartite)
-        if sizes.low_rank:
-            seconds = 1e-3 * owners + 1e-4 * problem.edge_count + 1.5e-7 * examples
-            return sizes.cost(models * seconds, 2000, 7e3 * (1 + self.folds) * sizes.nodes)
+        if sizes.low_rank:  # picking the examples, once, takes as long as two fits
+            seconds = 5e-4 * owners + 5e-5 * problem.edge_count + 5e-8 * examples
+            return sizes.cost((2 + models) * seconds, 2000, 1e4 * (1 + self.folds) * sizes.nodes)
         return sizes.cost(models * 2e-7 * self.folds * examples, 100, 8 * sizes.cells + 6 * self.folds * examples)
 
     def fit_owners(self, task: Task, seed: int, monitor: Monitor) -> Fitted:

@@ -47,8 +47,8 @@ class MetricLearning(KernelMethod):
 
     def needs_once(self, problem: Problem, sizes: Sizes) -> Cost:
         examples, rank = min(example_count(problem, self.negatives), sizes.known**2), min(self.rank, sizes.known)
-        step = rank * (1e-9 * examples + sizes.known * (3e-7 if sizes.low_rank else 1e-7 + 1e-10 * sizes.known))
-        return sizes.cost(sizes.eigen_seconds + 100 * step, rank, 100 * examples + 300 * rank * sizes.known)
+        step = rank * (1e-9 * examples + sizes.known * (1e-7 if sizes.low_rank else 1e-7 + 1e-10 * sizes.known))
+        return sizes.cost(sizes.eigen_seconds + 100 * step, rank, 100 * examples + 150 * rank * sizes.known)
 
     def fit_kernels(self, kernels: Kernels, seed: int, monitor: Monitor) -> Model:
         first, second, labels = sample_examples(kernels.problem, self.negatives, np.random.default_rng(seed))

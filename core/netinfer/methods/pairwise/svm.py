@@ -47,7 +47,7 @@ class PairwiseSvm(SharedFitMethod):
 
     def needs_once(self, problem: Problem, sizes: Sizes) -> Cost:
         examples = min(example_count(problem, self.negatives), sizes.known**2)
-        seconds = examples * (7e-5 if sizes.low_rank else 3e-8 * sizes.known) * (1 if self.cost else 2.2)
+        seconds = examples * (4e-5 if sizes.low_rank else 3e-8 * sizes.known) * (1 if self.cost else 2.2)
         return sizes.cost(seconds, 1500 if sizes.low_rank else sizes.known, 250 * examples)
 
     def fit_path(self, kernels: Kernels, path: Sequence[Self], seed: int, monitor: Monitor) -> Iterator[Model]:

@@ -155,4 +155,6 @@ def _refit_seconds(method: Method, problem: Problem) -> float:
     """A fold takes over the settings that the fit chose, and the scores of a method that ignores edges."""
     if method.family is Family.DE_NOVO:
         return 0.0
-    return (method.candidates()[0] if isinstance(method, KernelMethod) else method).needs(problem).fit_seconds
+    if isinstance(method, KernelMethod):
+        return method.needs_settled(problem).fit_seconds
+    return method.needs(problem).fit_seconds

@@ -121,12 +121,12 @@ def _calibration(plan: Plan, fit: Fit, model: Model, monitor: Monitor) -> Calibr
         else:
             fit.blocks[kind] = list(scan(model, fit.problem, [region], part))
             fit.spreads[kind] = Spread.of(block.scores for block in fit.blocks[kind])
-    key = plan.completeness, *plan.calibrated
+    key = plan.completeness, *fit.spreads
     if (calibration := fit.calibration.get(key)) is None:
-        folds = {kind: fit.folds[kind] for kind in plan.calibrated}
+        folds = {kind: fit.folds[kind] for kind in fit.spreads}
         calibration = calibrate(fit.problem, folds, fit.spreads, plan.completeness)
         fit.calibration = {key: calibration}
-    return calibration
+    return calibration.only(plan.calibrated)
 
 
 class _Scores:
