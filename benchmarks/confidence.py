@@ -11,6 +11,7 @@ from netinfer.data import Kind, Novelty
 from netinfer.scoring.splits import HoldOut, split
 
 SETS = ("gpcr", "enzyme", "ecoli-sirene", "ecoli-example", "yeast-ppi", "yeast-metabolic")
+HUMAN = ("huri", "string")
 FEWEST_IN_BAND = 200
 LISTED = 10_000
 
@@ -44,7 +45,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("method", nargs="?", default="auto")
     parser.add_argument("--seeds", type=int, default=2, help="how many seeds to pool")
-    parser.add_argument("--sets", nargs="+", choices=(*SETS, "huri", "string"), default=SETS)
+    parser.add_argument("--sets", nargs="+", choices=SETS + HUMAN, default=SETS)
     options = parser.parse_args()
     print(f"Worst gap over bands of {FEWEST_IN_BAND} or more predictions: {options.method}, {options.seeds} seeds.\n")
     print_header("Set", "20% removed", "All pairs", "Two known nodes", "With a new node")

@@ -18,7 +18,7 @@ from sweep_jobs import SECTIONS
 
 SIZES = ("small", "usual", "large")
 ROUTES = ("api", "command", "window")
-LIMIT_SECONDS = 5
+LIMIT_SECONDS = 60
 BARE_START = "import numpy, polars, scipy.sparse"
 
 

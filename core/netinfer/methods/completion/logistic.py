@@ -52,7 +52,7 @@ class LogisticFactorization(ClimbingMethod):
     def needs_once(self, problem: Problem, sizes: Sizes) -> Cost:
         pairs = len(problem.known_rows) * len(problem.known_columns)
         seconds = 40 * (pairs * (2e-9 + 8e-11 * self.rank) + 4e-7 * self.rank * sizes.known)
-        return sizes.cost(seconds, 2 * self.rank, 300 * self.rank * sizes.nodes)
+        return sizes.cost(seconds, 2 * self.rank, 80 * self.rank * sizes.nodes)
 
     def ladders(self, problem: Problem) -> dict[str, Ladder]:
         return {"penalty": Ladder(_PENALTIES, 1.0)}
