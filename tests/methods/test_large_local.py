@@ -69,6 +69,7 @@ def test_dropping_most_of_the_kernel_changes_the_scores_little(key, monkeypatch)
     go_large(monkeypatch, 20)
     monkeypatch.setattr(basis, "PATTERNS", 12)
     monkeypatch.setattr(svm, "_LEAST_ADDED", 10)
+    monkeypatch.setattr(svm, "_ADDED_IN_ALL", 0)
     monkeypatch.setattr(svm, "_ADDED_PER_PARTNER", 1)
     scores = all_scores(method.fit(problem, 0, Monitor()), problem)
     unknown = problem.adjacency.toarray() + np.eye(len(exact)) == 0

@@ -24,6 +24,7 @@ from netinfer.scoring.splits import deal
 
 _NODES_PER_TASK = 16
 _LEAST_ADDED = 60
+_ADDED_IN_ALL = 400_000  # so that fewer owners, such as regulators, each get more
 _ADDED_PER_PARTNER = 2
 _MOST_ADDED = 1000
 _MOST_PARTNERS = 2000
@@ -100,7 +101,8 @@ class LocalSvm(LocalMethod):
 
         def hardest(owners: Indices) -> list[Indices]:
             partners, random = task.partners[owners], np.random.default_rng([seed, owners[0]])
-            rooms = np.minimum(_LEAST_ADDED + _ADDED_PER_PARTNER * np.diff(partners.indptr), _MOST_ADDED)
+            least = max(_LEAST_ADDED, _ADDED_IN_ALL // size)
+            rooms = np.minimum(least + _ADDED_PER_PARTNER * np.diff(partners.indptr), _MOST_ADDED)
             own = [random.permutation(some)[:_MOST_PARTNERS] for some in _by_row(partners)]
             drawn = [random.integers(len(folds), size=room // 4) for room in rooms]
             chosen = _widened(own, drawn, -ridge.block(owners, everyone), partners, rooms * 3 // 4)
