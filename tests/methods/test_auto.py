@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 import pytest
 from sklearn.kernel_ridge import KernelRidge
@@ -107,6 +108,16 @@ def test_a_large_folds_sample_has_the_best_pairs_of_every_row_and_stands_for_all
     assert weights[~hidden].sum() == pytest.approx(unknown.sum(), rel=0.1)
     best = np.sort(next(members.features(nodes, nodes)).values[unknown])[-20:]
     assert np.sort(features[0, ~hidden])[-20:] == pytest.approx(best, rel=1e-3)
+
+
+def test_a_large_folds_sample_has_the_pairs_of_hubs_with_new_nodes(monkeypatch):
+    monkeypatch.setattr(sampling, "_MOST_CELLS", (0, 0))
+    graph = nx.relabel_nodes(nx.barabasi_albert_graph(1500, 2, seed=0), str)
+    problem = netinfer.load(netinfer.Network.from_pairs(graph.edges))
+    trial = training.plan_trials(problem, [Novelty.COLUMN], 0)[0]
+    features, hidden, weights = training.run_trial(trial, uniform_weights(problem), {}, 0)[Novelty.COLUMN]
+    of_hub = np.isclose(features, np.log1p(trial.fold.train.row_degrees.max())).any(axis=0) & ~hidden
+    assert of_hub.sum() > 100 and weights[of_hub].max() == 1
 
 
 @pytest.mark.parametrize("inputs", ["network", "data", "values"])

@@ -75,10 +75,12 @@ class Members:
             yield Feature(title, self.rows.mixtures[self.rows.data or NETWORK], model.score(rows, columns))
 
     def guesses(self, rows: Indices, columns: Indices) -> Iterator[Floats]:
-        """The first feature and, since in a large network that looks only at hubs, the shared partners."""
+        """The first feature, and what it can miss: shared partners between known nodes, and hubs beside new ones."""
         yield np.broadcast_to(next(self.features(rows, columns)).values, (len(rows), len(columns)))
         if shared := self._paths.get(ResourceAllocation.title):
             yield shared.score(rows, columns)
+        else:
+            yield self.problem.row_degrees[rows, None] + self.problem.column_degrees[columns].astype(np.float32)
 
     def first_features(self) -> list[Feature]:
         """Those of a single pair, which name every member and leave each of them fitted."""
