@@ -8,6 +8,7 @@ import polars as pl
 
 from netinfer.arrays import Floats, Indices
 from netinfer.compute.lazy import lazy
+from netinfer.compute.threads import checkpoint
 from netinfer.data import Novelty
 from netinfer.methods.auto.members import Members
 from netinfer.methods.auto.stack import Sample, Stack
@@ -39,6 +40,7 @@ class StackedModel(Model):
         scores = np.empty((len(rows), len(columns)), dtype=np.float32)
         height = max(64, _CELLS_AT_ONCE // len(columns))
         for start in range(0, len(rows), height):
+            checkpoint()
             some = rows[start : start + height]
             values = (feature.values for feature in self.members.features(some, columns))
             scores[start : start + height] = self.stack.score(values, (len(some), len(columns)))
