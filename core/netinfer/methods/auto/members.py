@@ -80,7 +80,7 @@ class Members:
         if shared := self._paths.get(ResourceAllocation.title):
             yield shared.score(rows, columns)
         else:
-            yield self.problem.row_degrees[rows, None] + self.problem.column_degrees[columns].astype(np.float32)
+            yield (self.problem.row_degrees[rows, None] + self.problem.column_degrees[columns]).astype(np.float32)
 
     def first_features(self) -> list[Feature]:
         """Those of a single pair, which name every member and leave each of them fitted."""
